@@ -1,0 +1,23 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: demo test reproduce
+
+demo: .venv/installed
+	$(BIN)/headstart
+
+test: .venv/installed
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/pytest -q -n 2 --dist worksteal
+
+reproduce: .venv/installed
+	for study in $(basename $(notdir $(wildcard conf/study/*.yaml))); do \
+		$(BIN)/headstart study=$$study || exit; done
+
+.venv/installed: pyproject.toml uv.lock
+	test -x $(BIN)/uv || { $(PYTHON) -m venv .venv && $(BIN)/pip install --quiet uv; }
+	$(BIN)/uv sync --quiet --frozen --inexact --all-extras --python $(BIN)/python
+	touch $@

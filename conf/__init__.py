@@ -1,0 +1,1 @@
+"""The config groups, shipped as `headstart.conf`."""

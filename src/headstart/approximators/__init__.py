@@ -1,0 +1,1 @@
+"""Representations of an action-value function."""

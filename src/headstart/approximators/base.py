@@ -1,0 +1,61 @@
+"""What the TD learner and the transfer methods ask of an action-value function."""
+
+import os
+
+from headstart.core.compiler import Buffer, Component
+from headstart.core.errors import SettingError
+from headstart.core.random import Random
+from headstart.core.records import Array, Record
+from headstart.core.task import Task
+
+# Several replicates run at once, so one function may take only a share of the memory.
+MAX_BYTES = min(2**31, os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES") // 8)
+
+
+class ValueFunction(Component):
+    """Q(s, ·) for each agent of a task."""
+
+    def values(self, agent: int, state: Array, q: Buffer) -> None:
+        """Write the value of every action into `q`."""
+        raise NotImplementedError
+
+
+class Trainable(ValueFunction):
+    """A value function with weights w and eligibility traces e."""
+
+    def mark(self, agent: int, action: int) -> float:
+        """Make `action` eligible in the state last given to `values`. Return its value now."""
+        raise NotImplementedError
+
+    def update(self, agent: int, step: float, decay: float) -> None:
+        """w ← w + step · e, and then e ← decay · e."""
+        raise NotImplementedError
+
+    def finite(self) -> bool:
+        """False once learning has diverged."""
+        raise NotImplementedError
+
+    def frozen(self) -> ValueFunction:
+        """The function as it stands, without its traces."""
+        raise NotImplementedError
+
+
+class Approximator(Record):
+    """The settings from which a trainable function is built for a task."""
+
+    def check(self, task: Task) -> None:
+        """Refuse a task that this cannot represent, without allocating anything."""
+
+    def build(self, task: Task, traced: bool, rng: Random) -> Trainable:
+        """Untrained weights. If `traced` is false, `update` is only ever given a decay of 0."""
+        raise NotImplementedError
+
+
+def check_size(weights: int, remedy: str) -> None:
+    needed = 20 * weights  # a weight, its trace and its place in the list of live traces
+    if needed > MAX_BYTES:
+        raise SettingError(
+            "approximator",
+            f"{min(weights, 10**300):.3g} weights are too many for memory: the limit is "
+            f"{MAX_BYTES // 20:,} ({MAX_BYTES / 2**30:.1f} GiB). {remedy}",
+        )

@@ -1,0 +1,180 @@
+"""Plain Python that runs compiled.
+
+A `Component` is a record whose methods compiled code can call. That code sees the fields that
+are numbers, arrays or other components, and may assign to the numbers. A `@kernel` is a
+function or method that Python calls in compiled form; a `@jit` function is a helper for
+compiled code. Called from Python, all but kernels run as they are written, and with
+NUMBA_DISABLE_JIT=1 kernels do too.
+"""
+
+import inspect
+import threading
+from collections.abc import Callable
+from concurrent.futures import CancelledError
+from functools import cache, wraps
+from types import FunctionType
+from typing import Annotated, Any, ClassVar, TypeVar, get_args, get_origin
+
+import numba
+import numpy as np
+from numba import types
+from numba.extending import overload
+
+from headstart.core import lowering
+from headstart.core.fingerprint import digest, fingerprint, is_ours, remember
+from headstart.core.records import Array, Record, annotations
+
+T = TypeVar("T")
+F = TypeVar("F", bound=Callable[..., Any])
+
+# A number known when the code is compiled: loops over it unroll and branches on it vanish.
+# Each value gets its own compiled variant.
+Constant = Annotated[T, "constant"]
+# A flat array for hot loops. Compiled code can only index it, and never from the end.
+Buffer = Annotated[Array, "buffer"]
+Unsigned = Annotated[int, "unsigned"]
+
+NUMBERS = {bool: types.boolean, int: types.int64, float: types.float64}
+
+_thread = threading.local()
+
+
+class Component(Record):
+    """A record whose methods are compiled into the code that calls them."""
+
+    # False for a component that calls Python libraries. Whatever holds it then runs uncompiled.
+    compiles: ClassVar[bool] = True
+
+
+def jit(function: F) -> F:
+    """Let compiled code call `function`."""
+    overload(function, jit_options=lowering.options(function), strict=False)(
+        lambda *_, **__: function
+    )
+    return function
+
+
+def kernel(function: F) -> F:
+    """Compile `function` for each kind of arguments it gets. It runs without the GIL."""
+    remember(function.__module__)
+    variants: dict[Any, Callable[..., Any]] = {}
+    lock = threading.Lock()
+
+    @wraps(function)
+    def call(*arguments: Any) -> Any:
+        check_stop()
+        kinds = tuple(map(_kind, arguments))
+        if kinds not in variants:
+            with lock:
+                if kinds not in variants:
+                    variants[kinds] = _compile(function, kinds)
+        return variants[kinds](*arguments)
+
+    overload(call, jit_options=lowering.options(function), strict=False)(lambda *_, **__: function)
+    return call  # type: ignore[return-value]
+
+
+def stop_when(event: threading.Event) -> None:
+    """Make this thread's next kernel call after `event` raise CancelledError."""
+    _thread.stop = event
+
+
+def check_stop() -> None:
+    if hasattr(_thread, "stop") and _thread.stop.is_set():
+        raise CancelledError
+
+
+def localise(component: T) -> T:
+    """A private copy, whose numbers compiled code can keep in registers until `restore`."""
+    return component
+
+
+def restore(component: T, local: T) -> None:
+    """Copy back what `localise` took."""
+
+
+# An intrinsic is generated in its caller, so the copy lives in the caller's stack frame.
+@overload(localise, inline="always", strict=False)
+def _localise(component: Any) -> Any:
+    return lambda component: lowering.copy_to_stack(component)
+
+
+@overload(restore, inline="always", strict=False)
+def _restore(component: Any, local: Any) -> Any:
+    return lambda component, local: lowering.copy_into(component, local)
+
+
+@cache
+def _layout(cls: type) -> tuple[dict[str, Any], list[str], list[str], list[str]]:
+    """A component's fields: numbers with their types, constants, buffers and the rest."""
+    numbers, constants, buffers, others = {}, [], [], []
+    for name, hint in annotations(cls).items():
+        base, *marks = get_args(hint) if get_origin(hint) is Annotated else (hint,)
+        if "constant" in marks:
+            constants.append(name)
+        elif "buffer" in marks and not numba.config.BOUNDSCHECK:
+            buffers.append(name)
+        elif base in NUMBERS:
+            numbers[name] = types.uint64 if "unsigned" in marks else NUMBERS[base]
+        else:
+            others.append(name)
+    return numbers, constants, buffers, others
+
+
+def _kind(value: Any) -> Any:
+    """All that compiled code assumes of a value. It is hashable, and quicker than numba's types."""
+    if isinstance(value, np.ndarray):
+        return np.ndarray, value.dtype, value.ndim, value.flags.c_contiguous, value.flags.writeable
+    if isinstance(value, Component):
+        _, constants, buffers, others = _layout(type(value))
+        return (
+            type(value),
+            tuple([getattr(value, name) for name in constants]),
+            tuple([_kind(getattr(value, name)) for name in buffers + others]),
+        )
+    return (type(value),)
+
+
+def _numba_type(kind: Any, found: set[type]) -> Any:
+    """The numba type of a kind, or None if it has none. Adds component classes to `found`."""
+    cls = kind[0]
+    if cls is np.ndarray:
+        _, dtype, dimensions, contiguous, writeable = kind
+        layout = "C" if contiguous else "A"
+        return types.Array(numba.from_dtype(dtype), dimensions, layout, readonly=not writeable)
+    if not issubclass(cls, Component):
+        return numba.typeof(cls()) if issubclass(cls, int | float | np.number | np.bool_) else None
+    found.add(cls)
+    numbers, constants, buffers, others = _layout(cls)
+    members = dict(numbers)
+    for name, inner in zip(buffers + others, kind[2], strict=True):
+        member = _numba_type(inner, found)
+        if name in buffers:
+            if member.layout != "C":
+                raise TypeError(f"{cls.__name__}.{name} must be a contiguous array")
+            members[name] = lowering.BufferType(member)
+        elif member is not None:
+            members[name] = member
+    values = {name: np.asarray(v).item() for name, v in zip(constants, kind[1], strict=True)}
+    for name, attribute in inspect.getmembers(cls, lambda attribute: type(attribute) in NUMBERS):
+        if name not in annotations(cls):
+            values[name] = attribute
+    return lowering.ComponentType(cls, members, values)
+
+
+def _compile(function: Any, kinds: tuple[Any, ...]) -> Callable[..., Any]:
+    classes: set[type] = set()
+    signature = tuple(_numba_type(kind, classes) for kind in kinds)
+    if numba.config.DISABLE_JIT or not all(cls.compiles for cls in classes):  # type: ignore[attr-defined]
+        return function
+    if None in signature:
+        raise TypeError(f"{function.__name__} takes only numbers, arrays and components")
+    # numba's disk cache misses edits to other files, and processes that compile variants of one
+    # function at once corrupt its index. A name of its own for each variant cures both.
+    modules = frozenset([function.__module__, *(cls.__module__ for cls in classes)])
+    versions = numba.__version__, numba.config.BOUNDSCHECK
+    variant = FunctionType(function.__code__, function.__globals__, closure=function.__closure__)
+    variant.__qualname__ += "_" + digest(signature, fingerprint(modules), versions)
+    on_disk = all(map(is_ours, modules))
+    options = lowering.options(function) | {"no_cpython_wrapper": False}
+    return numba.njit(variant, nogil=True, cache=on_disk, **options).compile(signature)

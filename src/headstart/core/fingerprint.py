@@ -1,0 +1,84 @@
+"""Hashes of source code, so that nothing made by other code is mistaken for current.
+
+A module's fingerprint covers its text and that of every module it imports, directly or not,
+from its own package, from Headstart or from the user's folders. Text is read when a class is
+defined, because a file edited after its import no longer says what is running.
+"""
+
+import ast
+import hashlib
+import inspect
+import linecache
+import site
+import sys
+import sysconfig
+import uuid
+from collections.abc import Iterable
+from functools import cache
+from importlib.util import resolve_name
+
+LIBRARIES = (sysconfig.get_path("stdlib"), site.getusersitepackages(), *site.getsitepackages())
+
+_sources: dict[str, tuple[object, str, set[str]]] = {}  # module: its spec, hash and imports
+
+
+def digest(*parts: object) -> str:
+    return hashlib.sha256(repr(parts).encode()).hexdigest()[:20]
+
+
+def is_ours(module: str) -> bool:
+    return module.partition(".")[0] == "headstart"
+
+
+def remember(name: str) -> None:
+    """Note the text of a module, and of those it imports, as it is now."""
+    module = sys.modules.get(name)
+    spec = getattr(module, "__spec__", None)  # a reload makes a new one
+    if spec is not None and name in _sources and _sources[name][0] is spec:
+        return
+    fingerprint.cache_clear()
+    try:
+        linecache.checkcache(getattr(module, "__file__", ""))
+        text = inspect.getsource(module)  # type: ignore[arg-type]
+    except (OSError, TypeError):
+        # A notebook has no file to read, so each definition in it counts as new code.
+        _sources[name] = (None, uuid.uuid4().hex, set())
+        return
+    imports = {other for other in _imports(text, name) if _may_change(other, name)}
+    _sources[name] = (spec, digest(text), imports)
+    for other in imports - _sources.keys():
+        remember(other)
+
+
+@cache
+def fingerprint(names: frozenset[str]) -> str:
+    """The hash of these modules and of all that they import."""
+    seen: set[str] = set()
+    waiting = set(names)
+    while waiting:
+        name = waiting.pop()
+        seen.add(name)
+        if name not in _sources:
+            remember(name)
+        waiting |= _sources[name][2] - seen
+    return digest(*(_sources[name][1] for name in sorted(seen)))
+
+
+def _imports(text: str, name: str) -> Iterable[str]:
+    for node in ast.parse(text).body:
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            relative = "." * node.level + (node.module or "")
+            parent = resolve_name(relative, sys.modules[name].__package__)
+            for alias in node.names:
+                child = f"{parent}.{alias.name}"
+                yield child if child in sys.modules else parent
+
+
+def _may_change(name: str, importer: str) -> bool:
+    path = getattr(sys.modules.get(name), "__file__", None)
+    if not path or not path.endswith(".py"):
+        return False
+    same_package = name.partition(".")[0] == importer.partition(".")[0]
+    return same_package or is_ours(name) or not path.startswith(LIBRARIES)

@@ -1,0 +1,200 @@
+"""Teaches numba to treat a component as a C struct.
+
+Compiled code sees a pointer to one struct that holds the component's numbers, its arrays and,
+by value, the components inside it. The numbers are copied back when the call returns. Arrays
+are borrowed from the Python object, so they carry no reference count, which would otherwise
+cost more than a tabular update.
+"""
+
+import inspect
+from functools import cache
+from typing import Any
+
+import numba
+from numba import types
+from numba.core import cgutils
+from numba.core.imputils import lower_builtin, lower_getattr_generic, lower_setattr_generic
+from numba.core.typing.templates import AbstractTemplate, AttributeTemplate, infer_getattr
+from numba.extending import NativeValue, intrinsic, models, reflect, register_model, unbox
+
+from headstart.core.fingerprint import digest, fingerprint, is_ours
+
+
+class ComponentType(types.Type):
+    """A component class with the types of its fields and the values of its constants."""
+
+    mutable = reflected = True
+
+    def __init__(self, cls: type, members: dict[str, Any], constants: dict[str, Any]) -> None:
+        self.cls, self.members, self.constants = cls, members, constants
+        self.slots = {name: slot for slot, name in enumerate(members, start=1)}
+        code = fingerprint(frozenset([cls.__module__]))
+        super().__init__(f"{cls.__name__}#{digest(cls, members, constants, code)}")
+
+    @property
+    def key(self) -> tuple[type, str]:
+        return self.cls, self.name
+
+    def __repr__(self) -> str:
+        return self.name
+
+
+class BufferType(types.CPointer):
+    """A flat array seen as a bare pointer: no length, and no wrap-around of negative indices."""
+
+    def __init__(self, array: Any) -> None:
+        self.array = array
+        super().__init__(array.dtype)
+
+
+register_model(BufferType)(models.PointerModel)
+
+
+@register_model(ComponentType)
+class ComponentModel(models.PrimitiveModel):
+    def __init__(self, manager: Any, typ: ComponentType) -> None:
+        parts = [manager[types.pyobject].get_value_type()]  # slot 0: where to copy back
+        for member in typ.members.values():
+            model = manager[member]
+            parts.append(
+                model.struct if isinstance(member, ComponentType) else model.get_value_type()
+            )
+        self.struct = cgutils.ir.LiteralStructType(parts)
+        super().__init__(manager, typ, self.struct.as_pointer())
+
+
+def _slot(builder: Any, pointer: Any, slot: int) -> Any:
+    return cgutils.gep_inbounds(builder, pointer, 0, slot)
+
+
+def _constant_type(value: Any) -> Any:
+    return {bool: types.boolean, int: types.int64, float: types.float64}[type(value)]
+
+
+@infer_getattr
+class ComponentAttributes(AttributeTemplate):
+    key = ComponentType
+
+    def generic_resolve(self, typ: ComponentType, name: str) -> Any:
+        if name in typ.constants:
+            return _constant_type(typ.constants[name])
+        if name in typ.members:
+            return typ.members[name]
+        function = getattr(typ.cls, name, None)
+        if inspect.isfunction(function):
+            return types.BoundFunction(_method(inspect.unwrap(function)), typ)
+        return None
+
+
+def options(function: Any) -> dict[str, Any]:
+    """How a function that only compiled code calls is compiled."""
+    return {
+        "error_model": "numpy",
+        # Bounds checks cost up to a quarter, so only code that our tests never saw pays for them.
+        "boundscheck": not is_ours(function.__module__),
+        "no_cpython_wrapper": True,
+        "no_cfunc_wrapper": True,
+    }
+
+
+@cache
+def _method(function: Any) -> type:
+    """The typing and the lowering of calls to one method, which is always inlined."""
+    compiled = numba.njit(function, forceinline=True, **options(function))
+
+    class Method(AbstractTemplate):
+        key = (ComponentType, function)
+
+        def generic(self, arguments: Any, keywords: Any) -> Any:
+            arguments = (self.this, *arguments)
+            signature = numba.typeof(compiled).get_call_type(self.context, arguments, keywords)
+            return signature.as_method()
+
+    @lower_builtin(Method.key, ComponentType, types.VarArg(types.Any))
+    def call(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        implementation = context.get_function(numba.typeof(compiled), signature)
+        context.add_linking_libs(getattr(implementation, "libs", ()))
+        return implementation(builder, arguments)
+
+    return Method
+
+
+@lower_getattr_generic(ComponentType)
+def _get(context: Any, builder: Any, typ: ComponentType, pointer: Any, name: str) -> Any:
+    if name in typ.constants:
+        return context.get_constant(_constant_type(typ.constants[name]), typ.constants[name])
+    member, slot = typ.members[name], _slot(builder, pointer, typ.slots[name])
+    if isinstance(member, ComponentType):
+        return slot
+    if isinstance(member, types.Array):
+        array = context.make_array(member)(context, builder, builder.load(slot))
+        array.meminfo = cgutils.get_null_value(array.meminfo.type)
+        array.parent = cgutils.get_null_value(array.parent.type)
+        return array._getvalue()
+    return builder.load(slot)
+
+
+@lower_setattr_generic(ComponentType)
+def _set(context: Any, builder: Any, signature: Any, arguments: Any, name: str) -> None:
+    (typ, given), (pointer, value) = signature.args, arguments
+    member = typ.members.get(name)
+    if not isinstance(member, types.Number | types.Boolean):
+        raise TypeError(f"compiled code can only assign to numbers, and '{name}' is not one")
+    if isinstance(given, types.Float) and not isinstance(member, types.Float):
+        raise TypeError(f"'{name}' is given a float, so it must be annotated as one")
+    value = context.cast(builder, value, given, member)
+    builder.store(value, _slot(builder, pointer, typ.slots[name]))
+
+
+def _read(typ: ComponentType, obj: Any, pointer: Any, c: Any) -> None:
+    c.builder.store(obj, _slot(c.builder, pointer, 0))
+    for name, member in typ.members.items():
+        attribute = c.pyapi.object_getattr_string(obj, name)
+        slot = _slot(c.builder, pointer, typ.slots[name])
+        if isinstance(member, ComponentType):
+            _read(member, attribute, slot, c)
+        else:
+            held = member.array if isinstance(member, BufferType) else member
+            value = c.unbox(held, attribute).value
+            c.context.nrt.decref(c.builder, held, value)  # the component keeps it alive
+            if isinstance(member, BufferType):
+                value = c.context.make_array(held)(c.context, c.builder, value).data
+            c.builder.store(value, slot)
+        c.pyapi.decref(attribute)
+
+
+@unbox(ComponentType)
+def _unbox(typ: ComponentType, obj: Any, c: Any) -> Any:
+    pointer = cgutils.alloca_once(c.builder, c.context.data_model_manager[typ].struct)
+    _read(typ, obj, pointer, c)
+    return NativeValue(pointer, is_error=c.pyapi.c_api_error())
+
+
+@reflect(ComponentType)
+def _write_back(typ: ComponentType, pointer: Any, c: Any) -> None:
+    obj = c.builder.load(_slot(c.builder, pointer, 0))
+    for name, member in typ.members.items():
+        slot = _slot(c.builder, pointer, typ.slots[name])
+        if isinstance(member, ComponentType):
+            _write_back(member, slot, c)
+        elif isinstance(member, types.Number | types.Boolean):
+            value = c.box(member, c.builder.load(slot))
+            c.pyapi.object_setattr_string(obj, name, value)
+            c.pyapi.decref(value)
+
+
+@intrinsic
+def copy_to_stack(typing_context: Any, typ: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return cgutils.alloca_once_value(builder, builder.load(arguments[0]))
+
+    return typ(typ), generate
+
+
+@intrinsic
+def copy_into(typing_context: Any, typ: Any, same: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        builder.store(builder.load(arguments[1]), arguments[0])
+        return context.get_dummy_value()
+
+    return types.none(typ, typ), generate

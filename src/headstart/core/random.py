@@ -1,0 +1,68 @@
+"""Random streams that compiled code can draw from without a function call."""
+
+import math
+from dataclasses import field
+from zlib import crc32
+
+import numpy as np
+
+from headstart.core.compiler import Component, Unsigned
+from headstart.core.records import Natural
+
+MASK = 0xFFFFFFFFFFFFFFFF  # compiled code wraps around by itself; Python needs telling
+
+
+class Random(Component):
+    """Blackman and Vigna's xoshiro256++.
+
+    A stream is named by its seed and a path, such as replicate and role, and by nothing else.
+    Runs that differ in method, thread or machine therefore draw the same numbers.
+    """
+
+    seed: Natural = 0
+    path: tuple[Natural, ...] = ()
+    a: Unsigned = field(init=False)
+    b: Unsigned = field(init=False)
+    c: Unsigned = field(init=False)
+    d: Unsigned = field(init=False)
+
+    def __post_init__(self) -> None:
+        sequence = np.random.SeedSequence(self.seed, spawn_key=self.path)
+        self.a, self.b, self.c, self.d = sequence.generate_state(4, np.uint64).tolist()
+
+    def spawn(self, *roles: str | int) -> "Random":
+        """The independent stream for a role, however much has been drawn from this one."""
+        steps = (crc32(role.encode()) if isinstance(role, str) else int(role) for role in roles)
+        return Random(seed=self.seed, path=(*self.path, *steps))
+
+    def numpy(self) -> np.random.Generator:
+        """A NumPy generator, for code that is not compiled. It advances this stream."""
+        return np.random.default_rng(self.bits())
+
+    def bits(self) -> int:
+        total = (self.a + self.d) & MASK
+        result = ((total << 23 | total >> 41) + self.a) & MASK
+        shifted = (self.b << 17) & MASK
+        self.c ^= self.a
+        self.d ^= self.b
+        self.b ^= self.c
+        self.a ^= self.d
+        self.c ^= shifted
+        self.d = (self.d << 45 | self.d >> 19) & MASK
+        return result
+
+    def random(self) -> float:
+        """Uniform on [0, 1)."""
+        return (self.bits() >> 11) * 2.0**-53
+
+    def uniform(self, low: float, high: float) -> float:
+        return low + (high - low) * self.random()
+
+    def integer(self, n: int) -> int:
+        """Uniform on 0, ..., n - 1."""
+        return int(self.random() * n)
+
+    def normal(self) -> float:
+        """Standard normal, by the Box-Muller transform."""
+        radius = math.sqrt(-2 * math.log(1 - self.random()))
+        return radius * math.cos(2 * math.pi * self.random())

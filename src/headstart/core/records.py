@@ -1,0 +1,127 @@
+"""Records: keyword-only dataclasses that check their arguments and can describe themselves.
+
+A field that the constructor takes is a setting. It is checked against its annotation, a config
+file can set it, and it is part of the key under which results are stored. A field declared with
+`field(init=False)` is working state.
+"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import MISSING, dataclass, field, fields
+from functools import cache, wraps
+from typing import Annotated, Any, dataclass_transform, get_type_hints
+
+import numpy as np
+from pydantic import ConfigDict, Field, TypeAdapter, ValidationError
+from pydantic_core import core_schema
+
+from headstart.core.errors import SettingError, unknown
+from headstart.core.fingerprint import digest, fingerprint, remember
+
+Array = np.ndarray
+Table = dict[str, Array]  # columns of equal length, by name
+
+Probability = Annotated[float, Field(ge=0, le=1)]
+Positive = Annotated[float, Field(gt=0)]
+NonNegative = Annotated[float, Field(ge=0)]
+Count = Annotated[int, Field(ge=1, le=2**60)]
+Natural = Annotated[int, Field(ge=0, le=2**60)]
+
+RULES = ConfigDict(arbitrary_types_allowed=True, allow_inf_nan=False, coerce_numbers_to_str=True)
+
+RECORDS: dict[str, type["Record"]] = {}  # every class defined so far, by its dotted name
+
+
+@dataclass_transform(kw_only_default=True, eq_default=False, field_specifiers=(field,))
+class Record:
+    """The base of tasks, learners, methods and all else that has settings."""
+
+    def __init_subclass__(cls) -> None:
+        dataclass(kw_only=True, eq=False)(cls)
+        cls.__init__ = _checking(cls, cls.__init__)  # type: ignore[method-assign]
+        RECORDS[dotted_name(cls)] = cls
+        remember(cls.__module__)
+
+    @classmethod
+    def __get_pydantic_core_schema__(cls, source: Any, handler: Any) -> Any:
+        return core_schema.is_instance_schema(cls)
+
+
+def dotted_name(cls: type) -> str:
+    return f"{cls.__module__}.{cls.__qualname__}"
+
+
+@cache
+def annotations(cls: type) -> dict[str, Any]:
+    """The annotation of every field, settings and working state alike."""
+    hints = get_type_hints(cls, include_extras=True)
+    return {f.name: hints[f.name] for f in fields(cls)}
+
+
+def settings(record: Any) -> dict[str, Any]:
+    return {name: getattr(record, name) for name in _validators(type(record))}
+
+
+def describe(value: Any) -> Any:
+    """The classes and settings of a record and its parts, as plain data."""
+    if isinstance(value, Record):
+        return {"class": dotted_name(type(value))} | describe(settings(value))
+    if isinstance(value, dict):
+        return {name: describe(value[name]) for name in sorted(value)}
+    if isinstance(value, tuple | list):
+        return [describe(item) for item in value]
+    return value.tolist() if isinstance(value, np.ndarray | np.generic) else value
+
+
+def identity(*values: Any) -> str:
+    """A hash of records' settings and of the code that gives those settings their meaning."""
+    return digest(describe(values), fingerprint(frozenset(_modules(values))))
+
+
+def _modules(value: Any) -> Iterator[str]:
+    if isinstance(value, Record):
+        yield type(value).__module__
+        value = settings(value)
+    if isinstance(value, dict | tuple | list):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from _modules(item)
+
+
+@cache
+def _validators(cls: type) -> dict[str, Callable[[Any], Any]]:
+    hints = annotations(cls)
+    return {f.name: _validator(hints[f.name]) for f in fields(cls) if f.init}
+
+
+@cache
+def _validator(hint: Any) -> Callable[[Any], Any]:
+    if isinstance(hint, type) and issubclass(hint, Record):
+        hint = Annotated[Any, hint]  # pydantic takes no rules for a bare dataclass
+    return TypeAdapter(hint, config=RULES).validator.validate_python
+
+
+def _checked(name: str, value: Any, validate: Callable[[Any], Any]) -> Any:
+    try:
+        checked = validate(value)
+    except ValidationError as error:
+        problem = error.errors()[0]["msg"].removeprefix("Input ")
+        raise SettingError(name, f"{problem}, not {value!r}") from None
+    if isinstance(value, bool) and not isinstance(checked, bool):
+        raise SettingError(name, f"should be a number, not {value!r}")
+    return checked
+
+
+def _checking(cls: type, init: Callable[..., None]) -> Callable[..., None]:
+    required = {f.name for f in fields(cls) if f.init and f.default is f.default_factory is MISSING}
+
+    @wraps(init)
+    def checking_init(self: Record, **given: Any) -> None:
+        validators = _validators(cls)
+        for name, value in given.items():
+            if name not in validators:
+                raise SettingError(name, unknown("key", name, validators))
+            given[name] = _checked(name, value, validators[name])
+        for name in required - given.keys():
+            raise SettingError(name, "needs a value")
+        init(self, **given)
+
+    return checking_init

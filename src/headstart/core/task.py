@@ -1,0 +1,82 @@
+"""Tasks: what an agent interacts with. A domain is a task that can `sample` others like it."""
+
+from copy import deepcopy
+from dataclasses import field
+from typing import ClassVar, NamedTuple, Self
+
+from headstart.core.compiler import Component, Constant
+from headstart.core.mapping import Mapping
+from headstart.core.random import Random
+from headstart.core.records import Array, Count, Probability
+
+
+class Variable(NamedTuple):
+    """One entry of the state. A discrete variable takes the integers from `low` to `high`."""
+
+    name: str
+    low: float
+    high: float
+    discrete: bool = False
+    width: float | None = None  # the usual size of a tile or bin along a continuous variable
+
+
+class Task(Component):
+    """A subclass names its `variables` and `actions`, and defines `reset` and `step`.
+
+    The state is a float array with an entry for each variable, which both methods write in
+    place. Whatever the agent does not see lives in the task's own fields.
+    """
+
+    discount: Probability = 1.0
+    max_steps: Count | None = None  # an episode this long is truncated, not terminated
+    agents: Constant[int] = field(init=False, default=1)  # each learns from its own decisions
+
+    # A continuing task is never reset. Its results are reported in blocks of `max_steps`.
+    continuing: ClassVar[bool] = False
+    # For a simulator with a clock: times are shown in hours, and episodes in seconds.
+    seconds_per_step: ClassVar[float | None] = None
+    scored_by_duration: ClassVar[bool] = False  # performance is an episode's length, not return
+
+    @property
+    def variables(self) -> tuple[Variable, ...]:
+        raise NotImplementedError(f"{type(self).__name__} must name its variables")
+
+    @property
+    def actions(self) -> tuple[str, ...]:
+        raise NotImplementedError(f"{type(self).__name__} must name its actions")
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(variable.name for variable in self.variables)
+
+    def sample(self, rng: Random) -> Self:
+        """Draw a task from this domain. Most domains hold a single task."""
+        return deepcopy(self)
+
+    def hand_coded(self, source: "Task") -> dict[str, Mapping]:
+        """The mappings from `source` that a person wrote, by name."""
+        return {}
+
+    # The methods below are compiled.
+
+    def reset(self, state: Array, rng: Random) -> None:
+        raise NotImplementedError
+
+    def step(self, state: Array, action: int, rng: Random) -> tuple[float, bool]:
+        """Advance to the next decision. Return the reward, and whether the task has ended."""
+        raise NotImplementedError
+
+    def allowed(self, state: Array, action: int) -> bool:
+        return True
+
+    def actor(self) -> int:
+        """The agent that decides in the current state."""
+        return 0
+
+    def duration(self) -> int:
+        """How many time steps the last `step` took."""
+        return 1
+
+    def truncated(self) -> bool:
+        """Whether a time limit of the task's own cut the episode short in the last `step`."""
+        return False

@@ -1,0 +1,1 @@
+"""Tasks, one family a file, each with its hand-coded mappings."""

@@ -1,0 +1,1 @@
+"""Keepaway: the RoboCup soccer benchmark of Stone, Sutton and Kuhlmann."""

@@ -1,0 +1,1 @@
+"""Learning rules, and the one loop in which they meet a task."""

@@ -1,0 +1,69 @@
+"""Agents: the part of a learner that acts, inside the compiled loop."""
+
+import math
+
+from headstart.core.compiler import Buffer, Component, Constant
+from headstart.core.random import Random
+from headstart.core.records import Array
+from headstart.core.task import Task
+
+
+class Agent(Component):
+    """Decides for all of a task's agents; `task.actor()` says whose turn it is.
+
+    A fixed policy defines `exploit` alone.
+    """
+
+    actions: Constant[int]
+
+    def exploit(self, task: Task, state: Array, rng: Random) -> int:
+        """The best action known. Learns nothing, so that evaluation leaves no mark."""
+        raise NotImplementedError
+
+    def act(self, task: Task, state: Array, rng: Random) -> int:
+        """Learn from having reached `state`, and choose an action there.
+
+        It is also called in the last state of a truncated episode, where the action is not taken.
+        """
+        return self.exploit(task, state, rng)
+
+    def observe(self, reward: float, discount: float) -> None:
+        """The last action paid `reward`, and what follows it is worth `discount` as much."""
+
+    def end_episode(self, state: Array, terminated: bool, total: float) -> None:
+        """The episode ended in `state` with the return `total`, by itself or by truncation."""
+
+    def diverged(self) -> bool:
+        return False
+
+    def mask(self, task: Task, state: Array, q: Buffer) -> None:
+        for action in range(self.actions):
+            if not task.allowed(state, action):
+                q[action] = -math.inf
+
+    def greedy(self, task: Task, state: Array, q: Buffer, rng: Random) -> int:
+        """The action with the highest masked value. Ties are broken at random."""
+        choice, best = 0, q[0]
+        for action in range(1, self.actions):
+            choice = action if q[action] > best else choice
+            best = q[action] if q[action] > best else best
+        ties = 0
+        for action in range(self.actions):
+            ties += q[action] == best
+        while ties != 1 or best == -math.inf:  # also when divergence has left no best value
+            choice = self.random_action(task, state, rng)
+            if not q[choice] < best:
+                break
+        return choice
+
+    def random_action(self, task: Task, state: Array, rng: Random) -> int:
+        for _ in range(1000 * self.actions):
+            action = rng.integer(self.actions)
+            if task.allowed(state, action):
+                return action
+        raise ValueError("the task allows no action in a state that is not terminal")
+
+
+class RandomAgent(Agent):
+    def exploit(self, task: Task, state: Array, rng: Random) -> int:
+        return self.random_action(task, state, rng)

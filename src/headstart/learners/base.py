@@ -1,0 +1,67 @@
+"""What every learner takes and returns."""
+
+from dataclasses import field
+from typing import Any
+
+import numpy as np
+
+from headstart.approximators.base import Approximator
+from headstart.core.random import Random
+from headstart.core.records import Array, Count, Natural, Record, Table
+from headstart.core.task import Task
+from headstart.learners.prior import Prior
+
+
+class Budget(Record):
+    """How long to learn, and what to record meanwhile."""
+
+    episodes: Natural = 100
+    steps: Natural | None = None  # when given, it replaces `episodes`
+    evaluate_every: Count | None = None  # a greedy episode after every so many learning episodes
+    transitions: Natural = 0  # keep up to this many, sampled uniformly from the run
+    keep_solution: bool = True  # False spares the copy, where only the curve is wanted
+
+
+class Transitions(Record):
+    states: Array
+    actions: Array
+    rewards: Array
+    next_states: Array
+    terminated: Array
+
+
+def no_transitions(dimensions: int) -> Transitions:
+    states = np.empty((0, dimensions))
+    return Transitions(
+        states=states,
+        actions=np.empty(0, np.int64),
+        rewards=np.empty(0),
+        next_states=states,
+        terminated=np.empty(0, bool),
+    )
+
+
+def no_episodes() -> Table:
+    return {"steps": np.empty(0, np.int64), "return": np.empty(0)}
+
+
+class Experience(Record):
+    """What came of learning one task, be it a source or the target."""
+
+    task: Task
+    solution: Any  # a ValueFunction from a TD learner; other learners say what theirs is
+    steps: int | None  # the cost; None for a task that was solved from its model
+    episodes: Table = field(default_factory=no_episodes)  # `steps` and unshaped `return`
+    evaluations: Table = field(default_factory=no_episodes)  # the same, for greedy episodes
+    transitions: Transitions
+    diverged: bool = False
+
+
+class Learner(Record):
+    def check(self, task: Task, approximator: Approximator) -> None:
+        """Refuse, before any work, a task or an approximator that this cannot use."""
+
+    def learn(
+        self, task: Task, approximator: Approximator, prior: Prior, budget: Budget, rng: Random
+    ) -> Experience:
+        raise NotImplementedError

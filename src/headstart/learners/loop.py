@@ -1,0 +1,222 @@
+"""The one loop in which agents meet tasks, for learning and for evaluation alike.
+
+Python calls it in chunks of a few hundredths of a second, so that Ctrl-C is answered. All of its
+state lives in components, so where a chunk ends has no effect on the result.
+"""
+
+import time
+from copy import deepcopy
+from dataclasses import field
+
+import numpy as np
+
+from headstart.core.compiler import Buffer, Component, Constant, kernel, localise, restore
+from headstart.core.random import Random
+from headstart.core.records import Array, Table
+from headstart.core.task import Task
+from headstart.learners.agent import Agent
+from headstart.learners.base import Budget, Experience
+from headstart.learners.recorder import Recorder, Sampler
+
+FOREVER = 2**62
+LOG_SIZE = 8192  # episodes logged between two visits to Python
+CHUNK_SECONDS = 0.05
+
+
+class Interaction(Component):
+    """A task in progress, and the log of its episodes."""
+
+    task: Task
+    rng: Random  # the task's own, so that exploration does not shift the task's luck
+    learning: Constant[bool]
+    step_limit: int = FOREVER
+    recorder: Recorder = field(default_factory=Recorder)
+    state: Array = field(init=False)
+    cap: int = field(init=False)
+    steps: int = field(init=False, default=0)
+    episodes: int = field(init=False, default=0)
+    started: bool = field(init=False, default=False)
+    cut_short: bool = field(init=False, default=False)
+    finished: bool = field(init=False, default=False)
+    length: int = field(init=False, default=0)  # of the episode in progress
+    total: float = field(init=False, default=0.0)
+    logged: int = field(init=False, default=0)
+    lengths: Buffer = field(init=False)
+    totals: Buffer = field(init=False)
+    history: list[tuple[Array, Array]] = field(init=False, default_factory=list)
+
+    def __post_init__(self) -> None:
+        self.state = np.zeros(len(self.task.variables))
+        self.cap = self.task.max_steps or FOREVER
+        self.finished = self.step_limit == 0
+        self.lengths, self.totals = np.empty(LOG_SIZE, np.int64), np.empty(LOG_SIZE)
+
+    def advance(self, agent: Agent, rng: Random, decisions: int, episodes: int) -> int:
+        """Go on until `episodes` are over, or `decisions` are spent. Return how many are left."""
+        task, state = self.task, self.state
+        if self.finished or self.episodes >= episodes or self.logged == LOG_SIZE:
+            return decisions
+        while decisions > 0:
+            decisions -= 1
+            if not self.started:
+                task.reset(state, self.rng)
+                self.started = True
+            action = (
+                agent.act(task, state, rng) if self.learning else agent.exploit(task, state, rng)
+            )
+            terminated = False
+            # After a time limit the agent has now learned from the last state, but takes no step.
+            if not self.cut_short:
+                self.recorder.before(state, action)
+                reward, terminated = task.step(state, action, self.rng)
+                self.recorder.after(state, reward, terminated)
+                duration = task.duration()
+                self.steps += duration
+                self.length += duration
+                self.total += reward
+                if self.learning:
+                    agent.observe(
+                        reward, task.discount if duration == 1 else task.discount**duration
+                    )
+                if not terminated:
+                    self.cut_short = (
+                        self.length >= self.cap or self.steps >= self.step_limit or task.truncated()
+                    )
+                    continue
+            self.close(agent, terminated)
+            if self.finished or self.episodes >= episodes or self.logged == LOG_SIZE:
+                break
+        return decisions
+
+    def close(self, agent: Agent, terminated: bool) -> None:
+        # The end of the budget leaves part of an episode, whose return would flatter or wrong it.
+        if terminated or self.length >= self.cap or self.task.truncated():
+            self.lengths[self.logged], self.totals[self.logged] = self.length, self.total
+            self.logged += 1
+            self.episodes += 1
+        if self.learning:
+            agent.end_episode(self.state, terminated, self.total)
+        self.finished = self.steps >= self.step_limit
+        self.started = self.task.continuing and self.learning and not terminated
+        self.cut_short, self.length, self.total = False, 0, 0.0
+
+    def drain(self) -> None:
+        n, self.logged = self.logged, 0
+        self.history.append((self.lengths[:n].copy(), self.totals[:n].copy()))
+
+    def log(self) -> Table:
+        self.drain()
+        lengths, totals = zip(*self.history, strict=True)
+        return {"steps": np.concatenate(lengths), "return": np.concatenate(totals)}
+
+
+class Run(Component):
+    """An agent learning a task."""
+
+    agent: Agent
+    rng: Random
+    training: Interaction
+    episodes: int
+
+    @kernel
+    def advance(self, decisions: int) -> None:
+        run = localise(self)
+        run.proceed(decisions)
+        restore(self, run)
+
+    def proceed(self, decisions: int) -> None:
+        self.training.advance(self.agent, self.rng, decisions, self.episodes)
+
+    def finished(self) -> bool:
+        return self.training.finished or self.training.episodes >= self.episodes
+
+    def drain(self) -> None:
+        self.training.drain()
+
+
+class EvaluatedRun(Run):
+    """The same, with a greedy episode on a copy of the task after every few."""
+
+    evaluation: Interaction
+    evaluation_rng: Random
+    every: int
+
+    def proceed(self, decisions: int) -> None:
+        before = decisions + 1
+        while 0 < decisions < before:
+            before = decisions
+            due = self.training.episodes // self.every
+            if self.evaluation.episodes < due:
+                decisions = self.evaluation.advance(self.agent, self.evaluation_rng, decisions, due)
+            else:
+                until = min((due + 1) * self.every, self.episodes)
+                decisions = self.training.advance(self.agent, self.rng, decisions, until)
+
+    def finished(self) -> bool:
+        due = self.training.episodes // self.every
+        return super().finished() and self.evaluation.episodes >= due
+
+    def drain(self) -> None:
+        self.training.drain()
+        self.evaluation.drain()
+
+
+def prepare(task: Task, agent: Agent, budget: Budget, rng: Random) -> Run:
+    """A run that has not begun. It works on a copy of `task`."""
+    recorder = Recorder()
+    if budget.transitions:
+        recorder = Sampler(
+            capacity=budget.transitions, dimensions=len(task.variables), rng=rng.spawn("sample")
+        )
+    training = Interaction(
+        task=deepcopy(task),
+        rng=rng.spawn("task"),
+        learning=True,
+        step_limit=FOREVER if budget.steps is None else budget.steps,
+        recorder=recorder,
+    )
+    episodes = budget.episodes if budget.steps is None else FOREVER
+    if budget.evaluate_every is None:
+        return Run(agent=agent, rng=rng.spawn("agent"), training=training, episodes=episodes)
+    return EvaluatedRun(
+        agent=agent,
+        rng=rng.spawn("agent"),
+        training=training,
+        episodes=episodes,
+        evaluation=Interaction(task=deepcopy(task), rng=rng.spawn("greedy task"), learning=False),
+        evaluation_rng=rng.spawn("greedy agent"),
+        every=budget.evaluate_every,
+    )
+
+
+def complete(run: Run, chunk: int | None = None) -> None:
+    """Advance a run to the end of its budget, `chunk` decisions at a time if that is given."""
+    decisions = chunk or 1000
+    while not run.finished():
+        start = time.perf_counter()
+        run.advance(decisions)
+        run.drain()
+        if chunk is None:
+            speedup = min(CHUNK_SECONDS / (time.perf_counter() - start), 200)
+            decisions = min(max(int(decisions * speedup), 10), 2_000_000)
+
+
+def interact(task: Task, agent: Agent, budget: Budget, rng: Random) -> Experience:
+    """Let `agent` act in `task` for a budget. The experience's solution is the agent itself."""
+    run = prepare(task, agent, budget, rng)
+    complete(run)
+    return experience(task, run)
+
+
+def experience(task: Task, run: Run) -> Experience:
+    result = Experience(
+        task=task,
+        solution=run.agent,
+        steps=run.training.steps,
+        episodes=run.training.log(),
+        transitions=run.training.recorder.transitions(len(task.variables)),
+        diverged=run.agent.diverged(),
+    )
+    if isinstance(run, EvaluatedRun):
+        result.evaluations = run.evaluation.log()
+    return result

@@ -1,0 +1,170 @@
+"""Temporal-difference control: Sarsa(λ), Watkins's Q(λ) and Expected Sarsa(λ).
+
+An agent learns from one of its decisions (s, a) when it next decides, in s′. With R the
+discounted reward in between and γᵗ the discount over that time,
+
+    δ = R + γᵗ V(s′) - Q(s, a),    w ← w + α δ e,    e ← γᵗ λ e.
+
+The three rules differ in V(s′): the value of the action chosen, of the best action, or of the
+ε-greedy policy. Watkins's rule also cuts the traces after an action that is not greedy.
+See Sutton & Barto (2018), chapters 6 and 12.
+"""
+
+import math
+from dataclasses import field, replace
+from typing import ClassVar
+
+import numpy as np
+
+from headstart.approximators.base import Approximator, Trainable
+from headstart.core.compiler import Buffer, Constant
+from headstart.core.random import Random
+from headstart.core.records import Array, Positive, Probability
+from headstart.core.task import Task
+from headstart.learners.agent import Agent
+from headstart.learners.base import Budget, Experience, Learner
+from headstart.learners.loop import interact
+from headstart.learners.prior import Prior
+
+
+class SarsaAgent(Agent):
+    function: Trainable
+    prior: Prior
+    agents: Constant[int]
+    step_size: float
+    epsilon: float
+    epsilon_decay: float
+    trace_decay: float
+    q: Buffer = field(init=False)
+    # For each agent: whether a decision awaits its update, its Q(s, a), and R and γᵗ so far.
+    waiting: Buffer = field(init=False)
+    expected: Buffer = field(init=False)
+    reward: Buffer = field(init=False)
+    discount: Buffer = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.q, self.waiting = np.zeros(self.actions), np.zeros(self.agents, np.uint8)
+        self.expected, self.reward, self.discount = np.zeros((3, self.agents))
+
+    def exploit(self, task: Task, state: Array, rng: Random) -> int:
+        self.function.values(task.actor(), state, self.q)
+        self.prior.add_values(task.actor(), state, self.q)
+        self.mask(task, state, self.q)
+        return self.greedy(task, state, self.q, rng)
+
+    def act(self, task: Task, state: Array, rng: Random) -> int:
+        agent = task.actor()
+        action = best = self.exploit(task, state, rng)
+        if rng.random() < self.epsilon:
+            action = self.random_action(task, state, rng)
+        action = self.prior.advise(agent, state, self.q, action, rng)
+
+        discount = self.discount[agent]
+        if self.waiting[agent]:
+            target = self.reward[agent] + discount * self.next_value(action, best)
+            decay = discount * self.trace_decay if self.keeps_traces(action, best) else 0.0
+            self.function.update(agent, self.step_size * (target - self.expected[agent]), decay)
+
+        self.expected[agent] = self.function.mark(agent, action) + self.prior.added_value(action)
+        self.reward[agent] = self.prior.bonus(agent, action, discount)
+        self.waiting[agent], self.discount[agent] = 1, 1.0
+        return action
+
+    def next_value(self, action: int, best: int) -> float:
+        return self.q[action]
+
+    def keeps_traces(self, action: int, best: int) -> bool:
+        return True
+
+    def observe(self, reward: float, discount: float) -> None:
+        for agent in range(self.agents):
+            self.reward[agent] += self.discount[agent] * reward
+            self.discount[agent] *= discount
+
+    def end_episode(self, state: Array, terminated: bool, total: float) -> None:
+        for agent in range(self.agents):
+            if self.waiting[agent]:
+                error = 0.0  # a truncated episode says nothing about the decisions still open
+                if terminated:
+                    error = (
+                        self.reward[agent] + self.prior.final_bonus(agent) - self.expected[agent]
+                    )
+                self.function.update(agent, self.step_size * error, 0.0)
+                self.waiting[agent] = 0
+        self.epsilon *= self.epsilon_decay
+        self.prior.end_episode(total)
+
+    def diverged(self) -> bool:
+        return not self.function.finite()
+
+
+class QLearningAgent(SarsaAgent):
+    def next_value(self, action: int, best: int) -> float:
+        return self.q[best]
+
+    def keeps_traces(self, action: int, best: int) -> bool:
+        return self.q[action] == self.q[best]
+
+
+class ExpectedSarsaAgent(SarsaAgent):
+    def next_value(self, action: int, best: int) -> float:
+        total, allowed = 0.0, 0
+        for other in range(self.actions):
+            if self.q[other] != -math.inf:
+                total += self.q[other]
+                allowed += 1
+        return (1 - self.epsilon) * self.q[best] + self.epsilon * total / allowed
+
+
+class TD(Learner):
+    """The settings that the three rules share. The solution is the frozen value function."""
+
+    step_size: Positive = 0.1
+    epsilon: Probability = 0.1
+    epsilon_decay: Probability = 1.0  # ε is multiplied by this after each episode
+    trace_decay: Probability = 0.0  # λ
+
+    rule: ClassVar[type[SarsaAgent]]
+    on_policy: ClassVar[bool] = True
+
+    def check(self, task: Task, approximator: Approximator) -> None:
+        approximator.check(task)
+
+    def agent(
+        self, task: Task, approximator: Approximator, prior: Prior, rng: Random
+    ) -> SarsaAgent:
+        function = approximator.build(task, self.trace_decay > 0, rng)
+        prior.initialise(function)
+        return self.rule(
+            function=function,
+            prior=prior,
+            agents=task.agents,
+            actions=len(task.actions),
+            step_size=self.step_size,
+            epsilon=self.epsilon,
+            epsilon_decay=self.epsilon_decay,
+            trace_decay=self.trace_decay,
+        )
+
+    def learn(
+        self, task: Task, approximator: Approximator, prior: Prior, budget: Budget, rng: Random
+    ) -> Experience:
+        task = prior.wrap(task)
+        agent = self.agent(task, approximator, prior, rng)
+        experience = interact(task, agent, budget, rng)
+        if budget.keep_solution:
+            return replace(experience, solution=prior.combined(agent.function.frozen()))
+        return replace(experience, solution=None)
+
+
+class Sarsa(TD):
+    rule = SarsaAgent
+
+
+class QLearning(TD):
+    rule = QLearningAgent
+    on_policy = False
+
+
+class ExpectedSarsa(TD):
+    rule = ExpectedSarsaAgent

@@ -1,0 +1,1 @@
+"""How a target state and action are read by knowledge learned elsewhere."""

@@ -1,0 +1,1 @@
+"""Transfer methods: each turns source experience and a mapping into a prior."""
