@@ -12,7 +12,7 @@ from dataclasses import field
 import numpy as np
 
 from headstart.approximators.base import Trainable
-from headstart.core.compiler import Buffer, Component, Constant
+from headstart.core.compiler import Buffer, Component, Constant, Local
 from headstart.core.records import Array, NonNegative
 
 FOLD_BELOW = 1e-4  # the smallest g: dividing by it costs four of a float's sixteen digits
@@ -23,6 +23,10 @@ class Features(Component):
 
     size: int = field(init=False)
     active: Constant[int] = field(init=False)
+
+    def lenient(self) -> "Features":
+        """The same features, for states that may come from another task."""
+        return self
 
     def encode(self, state: Array, on: Buffer) -> None:
         """Write the indices of the active features into `on`."""
@@ -37,17 +41,17 @@ class Linear(Trainable):
     actions: Constant[int]
     row: Constant[int] = field(init=False)  # numbers stored for each feature
     store: Buffer = field(init=False)
-    on: Buffer = field(init=False)  # where each active feature's row starts
-    eligible: Buffer = field(init=False)
+    on: Local[Buffer] = field(init=False)  # where each active feature's row starts
+    eligible: Local[Buffer] = field(init=False)
 
     def __post_init__(self) -> None:
-        self.allocate(self.actions, self.features.active)
+        self.allocate(self.actions)
 
-    def allocate(self, row: int, eligible: int) -> None:
+    def allocate(self, row: int) -> None:
         self.row = row
         self.store = np.zeros(self.agents * self.features.size * row)
         self.on = np.zeros(self.features.active, np.int64)
-        self.eligible = np.zeros(self.agents * eligible, np.int32)
+        self.eligible = np.zeros(self.agents * self.features.active, np.int64)
 
     @property
     def weights(self) -> Array:
@@ -58,7 +62,7 @@ class Linear(Trainable):
         return bool(np.isfinite(self.store.sum()))
 
     def frozen(self) -> "Linear":
-        copy = Linear(features=self.features, agents=self.agents, actions=self.actions)
+        copy = Linear(features=self.features.lenient(), agents=self.agents, actions=self.actions)
         copy.weights[:] = self.weights
         return copy
 
@@ -93,13 +97,15 @@ class TracedLinear(Linear):
 
     cutoff: NonNegative = 0.01  # a trace below this is dropped at the next fold
     capacity: int = field(init=False)
-    live: Buffer = field(init=False)  # how many of each agent's weights are eligible
-    owed: Buffer = field(init=False)  # S
-    scale: Buffer = field(init=False)  # g
+    traced: Buffer = field(init=False)  # for each agent, a list of the weights with a trace
+    live: Local[Buffer] = field(init=False)  # the lengths of those lists
+    owed: Local[Buffer] = field(init=False)  # S
+    scale: Local[Buffer] = field(init=False)  # g
 
     def __post_init__(self) -> None:
         self.capacity = self.features.size * self.actions + 1
-        self.allocate(2 * self.actions, self.capacity)
+        self.allocate(2 * self.actions)
+        self.traced = np.zeros(self.agents * self.capacity, np.int32)
         self.live = np.zeros(self.agents, np.int64)
         self.owed, self.scale = np.zeros(self.agents), np.ones(self.agents)
 
@@ -131,7 +137,7 @@ class TracedLinear(Linear):
             weight = self.store[i] + owed * trace
             total += weight
             self.store[i], self.store[i + self.actions] = weight - owed * full, full
-            self.eligible[end] = i
+            self.traced[end] = i
             end += trace == 0  # listed already otherwise; a branch here would be mispredicted
         self.live[agent] = end - first
         return total
@@ -146,12 +152,12 @@ class TracedLinear(Linear):
         owed, scale = self.owed[agent], self.scale[agent]
         first = end = agent * self.capacity
         for k in range(first, first + self.live[agent]):
-            i = self.eligible[k]
+            i = self.traced[k]
             trace = self.store[i + self.actions]
             self.store[i] += owed * trace
             alive = trace * scale > self.cutoff
             self.store[i + self.actions] = trace * scale * alive
-            self.eligible[end] = i
+            self.traced[end] = i
             end += alive
         self.live[agent], self.owed[agent], self.scale[agent] = end - first, 0.0, 1.0
 

@@ -6,7 +6,7 @@ from dataclasses import field
 import numpy as np
 
 from headstart.approximators.base import ValueFunction
-from headstart.core.compiler import Buffer, Constant, kernel
+from headstart.core.compiler import Buffer, Constant, Local, kernel
 from headstart.core.mapping import UNMAPPED, Mapping
 from headstart.core.records import Array
 from headstart.core.task import Task
@@ -28,8 +28,8 @@ class Mapped(ValueFunction):
     reads: Buffer
     weights: Buffer
     middle: Buffer
-    source_state: Array = field(init=False)
-    source_q: Buffer = field(init=False)
+    source_state: Local[Array] = field(init=False)
+    source_q: Local[Buffer] = field(init=False)
 
     def __post_init__(self) -> None:
         self.source_state, self.source_q = np.zeros(self.dimensions), np.zeros(self.source_actions)
@@ -69,7 +69,7 @@ class Sum(ValueFunction):
     first: ValueFunction
     second: ValueFunction
     actions: Constant[int]
-    q: Buffer = field(init=False)
+    q: Local[Buffer] = field(init=False)
 
     def __post_init__(self) -> None:
         self.q = np.zeros(self.actions)

@@ -1,7 +1,7 @@
 """A table of values: one feature for each combination of the variables."""
 
 import math
-from dataclasses import field
+from dataclasses import field, replace
 
 import numpy as np
 
@@ -31,29 +31,42 @@ class Cells(Features):
     """Numbers the states in row-major order. Continuous variables are cut into bins."""
 
     variables: tuple[Variable, ...]
+    strict: Constant[bool] = False  # refuse a state out of range, or take the nearest cell
     dimensions: Constant[int] = field(init=False)
+    binned: Constant[bool] = field(init=False)
     low: Buffer = field(init=False)
-    scale: Buffer = field(init=False)
+    width: Buffer = field(init=False)
     shape: Buffer = field(init=False)
 
     def __post_init__(self) -> None:
-        self.shape = np.array([bins(v) for v in self.variables], np.int64)
-        self.low = np.array([v.low for v in self.variables], float)
-        self.scale = np.array([1.0 if v.discrete else 1 / (v.width or 1) for v in self.variables])
+        self.binned = not all(v.discrete for v in self.variables)
+        self.low = np.array([v.low for v in self.variables], float if self.binned else int)
+        self.width = np.array([1 if v.discrete else v.width for v in self.variables], float)
+        self.shape = np.array([bins(v) for v in self.variables])
         self.dimensions, self.active = len(self.variables), 1
         self.size = math.prod(self.shape.tolist())
 
+    def lenient(self) -> "Cells":
+        return replace(self, strict=False)
+
     def states(self) -> Array:
-        """A state in each cell, in the order of their indices."""
+        """The state at the centre of each cell, in the order of their indices."""
         centre = np.array([0.0 if v.discrete else 0.5 for v in self.variables])
         cells = np.indices(self.shape.tolist()).reshape(self.dimensions, -1).T
-        return np.ascontiguousarray(self.low + (cells + centre) / self.scale)
+        return np.ascontiguousarray(self.low + (cells + centre) * self.width)
 
     def encode(self, state: Array, on: Buffer) -> None:
         index = 0
         for d in range(self.dimensions):
-            cell = int((state[d] - self.low[d]) * self.scale[d])
-            index = index * self.shape[d] + min(max(cell, 0), self.shape[d] - 1)
+            offset = state[d] - self.low[d]
+            cell = int(offset / self.width[d]) if self.binned else int(offset)
+            if not 0 <= cell < self.shape[d]:
+                if self.strict:
+                    raise ValueError(
+                        "a discrete variable has left the range that its task declares"
+                    )
+                cell = min(max(cell, 0), self.shape[d] - 1)
+            index = index * self.shape[d] + cell
         on[0] = index
 
 
@@ -63,4 +76,5 @@ class Table(Approximator):
         check_size(states * len(task.actions) * task.agents, "Use approximator=tiles")
 
     def build(self, task: Task, traced: bool, rng: Random) -> Linear:
-        return linear(Cells(variables=task.variables), task.agents, len(task.actions), traced)
+        cells = Cells(variables=task.variables, strict=all(v.discrete for v in task.variables))
+        return linear(cells, task.agents, len(task.actions), traced)

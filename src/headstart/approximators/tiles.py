@@ -16,7 +16,7 @@ from pydantic import Field
 
 from headstart.approximators.base import Approximator, check_size
 from headstart.approximators.linear import Features, Linear, linear
-from headstart.core.compiler import Buffer, Constant
+from headstart.core.compiler import Buffer, Constant, Local
 from headstart.core.errors import SettingError
 from headstart.core.random import Random
 from headstart.core.records import Array, Count
@@ -57,7 +57,7 @@ class Tilings(Features):
     last: Buffer = field(init=False)  # each variable's last notch
     first: Buffer = field(init=False)  # where each variable's entries start in `lookup`
     lookup: Buffer = field(init=False)
-    rows: Buffer = field(init=False)
+    rows: Local[Buffer] = field(init=False)
 
     def __post_init__(self) -> None:
         n = len(self.variables)

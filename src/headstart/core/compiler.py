@@ -13,7 +13,7 @@ from collections.abc import Callable
 from concurrent.futures import CancelledError
 from functools import cache, wraps
 from types import FunctionType
-from typing import Annotated, Any, ClassVar, TypeVar, get_args, get_origin
+from typing import Annotated, Any, ClassVar, NamedTuple, TypeVar, get_args, get_origin
 
 import numba
 import numpy as np
@@ -32,6 +32,9 @@ F = TypeVar("F", bound=Callable[..., Any])
 Constant = Annotated[T, "constant"]
 # A flat array for hot loops. Compiled code can only index it, and never from the end.
 Buffer = Annotated[Array, "buffer"]
+# A small flat array that no other field shares. `localise` moves it to the stack, where the
+# compiler can see that nothing else writes to it. Each length gets its own compiled variant.
+Local = Annotated[T, "local"]
 Unsigned = Annotated[int, "unsigned"]
 
 NUMBERS = {bool: types.boolean, int: types.int64, float: types.float64}
@@ -104,21 +107,32 @@ def _restore(component: Any, local: Any) -> Any:
     return lambda component, local: lowering.copy_into(component, local)
 
 
+class Layout(NamedTuple):
+    """A component's fields, sorted by what compiled code makes of them."""
+
+    numbers: dict[str, Any]  # with their numba types
+    constants: list[str]
+    others: list[str]  # arrays, components, and what compiled code never sees
+    buffers: list[str]
+    locals: list[str]
+
+
 @cache
-def _layout(cls: type) -> tuple[dict[str, Any], list[str], list[str], list[str]]:
-    """A component's fields: numbers with their types, constants, buffers and the rest."""
-    numbers, constants, buffers, others = {}, [], [], []
+def _layout(cls: type) -> Layout:
+    layout = Layout({}, [], [], [], [])
     for name, hint in annotations(cls).items():
         base, *marks = get_args(hint) if get_origin(hint) is Annotated else (hint,)
         if "constant" in marks:
-            constants.append(name)
-        elif "buffer" in marks and not numba.config.BOUNDSCHECK:
-            buffers.append(name)
+            layout.constants.append(name)
         elif base in NUMBERS:
-            numbers[name] = types.uint64 if "unsigned" in marks else NUMBERS[base]
+            layout.numbers[name] = types.uint64 if "unsigned" in marks else NUMBERS[base]
         else:
-            others.append(name)
-    return numbers, constants, buffers, others
+            layout.others.append(name)
+        if "buffer" in marks and not numba.config.BOUNDSCHECK:
+            layout.buffers.append(name)
+        if "local" in marks:
+            layout.locals.append(name)
+    return layout
 
 
 def _kind(value: Any) -> Any:
@@ -126,11 +140,12 @@ def _kind(value: Any) -> Any:
     if isinstance(value, np.ndarray):
         return np.ndarray, value.dtype, value.ndim, value.flags.c_contiguous, value.flags.writeable
     if isinstance(value, Component):
-        _, constants, buffers, others = _layout(type(value))
+        layout = _layout(type(value))
         return (
             type(value),
-            tuple([getattr(value, name) for name in constants]),
-            tuple([_kind(getattr(value, name)) for name in buffers + others]),
+            tuple([getattr(value, name) for name in layout.constants]),
+            tuple([_kind(getattr(value, name)) for name in layout.others]),
+            tuple([getattr(value, name).size for name in layout.locals]),
         )
     return (type(value),)
 
@@ -145,21 +160,24 @@ def _numba_type(kind: Any, found: set[type]) -> Any:
     if not issubclass(cls, Component):
         return numba.typeof(cls()) if issubclass(cls, int | float | np.number | np.bool_) else None
     found.add(cls)
-    numbers, constants, buffers, others = _layout(cls)
-    members = dict(numbers)
-    for name, inner in zip(buffers + others, kind[2], strict=True):
+    _, constants, others, sizes = kind
+    fields = _layout(cls)
+    members = dict(fields.numbers)
+    for name, inner in zip(fields.others, others, strict=True):
         member = _numba_type(inner, found)
-        if name in buffers:
-            if member.layout != "C":
-                raise TypeError(f"{cls.__name__}.{name} must be a contiguous array")
-            members[name] = lowering.BufferType(member)
-        elif member is not None:
-            members[name] = member
-    values = {name: np.asarray(v).item() for name, v in zip(constants, kind[1], strict=True)}
+        if name in fields.buffers + fields.locals and getattr(member, "layout", None) != "C":
+            raise TypeError(f"{cls.__name__}.{name} must be a contiguous array")
+        if member is not None:
+            members[name] = lowering.BufferType(member) if name in fields.buffers else member
+    values = {
+        name: np.asarray(v).item() for name, v in zip(fields.constants, constants, strict=True)
+    }
     for name, attribute in inspect.getmembers(cls, lambda attribute: type(attribute) in NUMBERS):
         if name not in annotations(cls):
             values[name] = attribute
-    return lowering.ComponentType(cls, members, values)
+    return lowering.ComponentType(
+        cls, members, values, dict(zip(fields.locals, sizes, strict=True))
+    )
 
 
 def _compile(function: Any, kinds: tuple[Any, ...]) -> Callable[..., Any]:

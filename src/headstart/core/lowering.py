@@ -7,12 +7,14 @@ cost more than a tabular update.
 """
 
 import inspect
+from collections.abc import Iterator
 from functools import cache
 from typing import Any
 
 import numba
 from numba import types
 from numba.core import cgutils
+from numba.core.datamodel import default_manager
 from numba.core.imputils import lower_builtin, lower_getattr_generic, lower_setattr_generic
 from numba.core.typing.templates import AbstractTemplate, AttributeTemplate, infer_getattr
 from numba.extending import NativeValue, intrinsic, models, reflect, register_model, unbox
@@ -25,11 +27,13 @@ class ComponentType(types.Type):
 
     mutable = reflected = True
 
-    def __init__(self, cls: type, members: dict[str, Any], constants: dict[str, Any]) -> None:
-        self.cls, self.members, self.constants = cls, members, constants
+    def __init__(
+        self, cls: type, members: dict[str, Any], constants: dict[str, Any], local: dict[str, int]
+    ) -> None:
+        self.cls, self.members, self.constants, self.local = cls, members, constants, local
         self.slots = {name: slot for slot, name in enumerate(members, start=1)}
         code = fingerprint(frozenset([cls.__module__]))
-        super().__init__(f"{cls.__name__}#{digest(cls, members, constants, code)}")
+        super().__init__(f"{cls.__name__}#{digest(cls, members, constants, local, code)}")
 
     @property
     def key(self) -> tuple[type, str]:
@@ -183,10 +187,36 @@ def _write_back(typ: ComponentType, pointer: Any, c: Any) -> None:
             c.pyapi.decref(value)
 
 
+def _local_arrays(builder: Any, typ: ComponentType, pointer: Any) -> Iterator[tuple[Any, int]]:
+    """Where the address of each local array's data is kept, and the array's length."""
+    for name, member in typ.members.items():
+        slot = _slot(builder, pointer, typ.slots[name])
+        if isinstance(member, ComponentType):
+            yield from _local_arrays(builder, member, slot)
+        elif name in typ.local:
+            if isinstance(member, types.Array):
+                slot = _slot(builder, slot, default_manager[member].get_field_position("data"))
+            yield slot, typ.local[name]
+
+
+def _copy(builder: Any, source: Any, destination: Any, length: int) -> None:
+    item = source.type.pointee
+    size = builder.ptrtoint(
+        builder.gep(item.as_pointer()(None), [cgutils.intp_t(1)]), cgutils.intp_t
+    )
+    cgutils.raw_memcpy(builder, destination, source, cgutils.intp_t(length), size)
+
+
 @intrinsic
 def copy_to_stack(typing_context: Any, typ: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return cgutils.alloca_once_value(builder, builder.load(arguments[0]))
+        local = cgutils.alloca_once_value(builder, builder.load(arguments[0]))
+        for slot, length in _local_arrays(builder, typ, local):
+            heap = builder.load(slot)
+            stack = cgutils.alloca_once(builder, heap.type.pointee, size=length)
+            _copy(builder, heap, stack, length)
+            builder.store(stack, slot)
+        return local
 
     return typ(typ), generate
 
@@ -194,6 +224,10 @@ def copy_to_stack(typing_context: Any, typ: Any) -> Any:
 @intrinsic
 def copy_into(typing_context: Any, typ: Any, same: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        originals, copies = (list(_local_arrays(builder, typ, each)) for each in arguments)
+        for (original, length), (copy, _) in zip(originals, copies, strict=True):
+            _copy(builder, builder.load(copy), builder.load(original), length)
+            builder.store(builder.load(original), copy)
         builder.store(builder.load(arguments[1]), arguments[0])
         return context.get_dummy_value()
 

@@ -62,6 +62,12 @@ class Random(Component):
         """Uniform on 0, ..., n - 1."""
         return int(self.random() * n)
 
+    def swap(self, choice: int, probability: float, n: int) -> int:
+        """`choice`, or with `probability` a uniform one of n. One draw, and no branch to miss."""
+        bits = self.bits()
+        other = int(((bits >> 32) * n) >> 32)
+        return choice + (other - choice) * (int(bits & 0xFFFFFFFF) < int(probability * 2**32))
+
     def normal(self) -> float:
         """Standard normal, by the Box-Muller transform."""
         radius = math.sqrt(-2 * math.log(1 - self.random()))

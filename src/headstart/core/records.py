@@ -5,7 +5,7 @@ file can set it, and it is part of the key under which results are stored. A fie
 `field(init=False)` is working state.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import MISSING, dataclass, field, fields
 from functools import cache, wraps
 from typing import Annotated, Any, dataclass_transform, get_type_hints
@@ -84,6 +84,11 @@ def _modules(value: Any) -> Iterator[str]:
     if isinstance(value, dict | tuple | list):
         for item in value.values() if isinstance(value, dict) else value:
             yield from _modules(item)
+
+
+def stack(tables: Sequence[Table]) -> Table:
+    """The rows of several tables with the same columns."""
+    return {name: np.concatenate([table[name] for table in tables]) for name in tables[0]}
 
 
 @cache

@@ -4,10 +4,12 @@ from copy import deepcopy
 from dataclasses import field
 from typing import ClassVar, NamedTuple, Self
 
+import numpy as np
+
 from headstart.core.compiler import Component, Constant
 from headstart.core.mapping import Mapping
 from headstart.core.random import Random
-from headstart.core.records import Array, Count, Probability
+from headstart.core.records import Array, Count, Probability, describe
 
 
 class Variable(NamedTuple):
@@ -23,8 +25,8 @@ class Variable(NamedTuple):
 class Task(Component):
     """A subclass names its `variables` and `actions`, and defines `reset` and `step`.
 
-    The state is a float array with an entry for each variable, which both methods write in
-    place. Whatever the agent does not see lives in the task's own fields.
+    The state is an array with an entry for each variable, which both methods write in place. It
+    holds integers if all variables are discrete, and floats otherwise. Whatever the agent does not see lives in the task's own fields.
     """
 
     discount: Probability = 1.0
@@ -49,12 +51,24 @@ class Task(Component):
     def names(self) -> tuple[str, ...]:
         return tuple(variable.name for variable in self.variables)
 
+    def blank_state(self) -> Array:
+        variables = self.variables
+        return np.zeros(len(variables), int if all(v.discrete for v in variables) else float)
+
     def sample(self, rng: Random) -> Self:
         """Draw a task from this domain. Most domains hold a single task."""
         return deepcopy(self)
 
+    def same_as(self, other: "Task") -> bool:
+        """Whether `other`, as a source, would give this task away. Such sources are redrawn."""
+        return describe(self) == describe(other)
+
     def hand_coded(self, source: "Task") -> dict[str, Mapping]:
         """The mappings from `source` that a person wrote, by name."""
+        return {}
+
+    def hand_coded_to(self, target: "Task") -> dict[str, Mapping]:
+        """The same from the other side, so that a new source need not edit its target."""
         return {}
 
     # The methods below are compiled.

@@ -2,14 +2,15 @@
 
 from typing import Annotated
 
+import numpy as np
 from pydantic import Field
 
 from headstart.core.random import Random
 from headstart.core.records import Array, Probability
 from headstart.core.task import Task, Variable
 
-EAST = (0.0, 1.0, 0.0, -1.0)  # how far each action moves along x
-NORTH = (1.0, 0.0, -1.0, 0.0)
+EAST = np.array([0, 1, 0, -1])  # how far each action moves along x
+NORTH = np.array([1, 0, -1, 0])
 
 
 class Gridworld(Task):
@@ -26,13 +27,12 @@ class Gridworld(Task):
         return tuple(Variable(name, 0, self.size - 1, discrete=True) for name in "xy")
 
     def reset(self, state: Array, rng: Random) -> None:
-        state[0] = state[1] = 0.0
+        state[0] = state[1] = 0
 
     def step(self, state: Array, action: int, rng: Random) -> tuple[float, bool]:
-        if rng.random() < self.slip:
-            action = rng.integer(4)
-        edge = self.size - 1.0
-        x = min(max(state[0] + EAST[action], 0.0), edge)
-        y = min(max(state[1] + NORTH[action], 0.0), edge)
+        action = rng.swap(action, self.slip, 4)
+        edge = self.size - 1
+        x = min(max(state[0] + EAST[action], 0), edge)
+        y = min(max(state[1] + NORTH[action], 0), edge)
         state[0], state[1] = x, y
         return -1.0, x + y == 2 * edge

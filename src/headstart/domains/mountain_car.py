@@ -5,13 +5,15 @@ The 2008 paper prints gravity as 0.025; its code, and everyone else's, uses 0.00
 """
 
 import math
+from dataclasses import replace
+from typing import Self
 
 from headstart.core.mapping import Mapping, View
 from headstart.core.random import Random
-from headstart.core.records import Array, Count, NonNegative, Positive
+from headstart.core.records import Array, Count, NonNegative, Positive, Probability
 from headstart.core.task import Task, Variable
 
-LEFT_WALL, RIGHT_WALL, GOAL, BOTTOM = -1.2, 0.6, 0.5, -math.pi / 6
+LEFT_WALL, RIGHT_WALL, BOTTOM = -1.2, 0.6, -math.pi / 6
 TOP_SPEED, GRAVITY = 0.07, 0.0025
 
 
@@ -27,8 +29,14 @@ class Car(Task):
     """What the two cars share: the motion along one axis."""
 
     power: Positive = 0.001
+    power_spread: Probability = 0.0  # tasks differ in power by up to this share, either way
+    goal: float = 0.5  # beyond the right wall, it is never reached
     start_spread: NonNegative = 0.0  # the car starts at rest, up to this far from the bottom
     max_steps: Count | None = 5000
+
+    def sample(self, rng: Random) -> Self:
+        power = self.power * (1 + self.power_spread * rng.uniform(-1.0, 1.0))
+        return replace(self, power=power, power_spread=0.0)
 
     def start(self, rng: Random) -> float:
         return max(BOTTOM + self.start_spread * rng.uniform(-1.0, 1.0), LEFT_WALL)
@@ -51,7 +59,7 @@ class MountainCar(Car):
 
     def step(self, state: Array, action: int, rng: Random) -> tuple[float, bool]:
         state[0], state[1] = self.roll(state[0], state[1], action - 1)
-        return -1.0, state[0] >= GOAL
+        return -1.0, state[0] >= self.goal
 
 
 class MountainCar3D(Car):
@@ -64,7 +72,7 @@ class MountainCar3D(Car):
     def step(self, state: Array, action: int, rng: Random) -> tuple[float, bool]:
         state[0], state[2] = self.roll(state[0], state[2], (action == 2) - (action == 1))
         state[1], state[3] = self.roll(state[1], state[3], (action == 4) - (action == 3))
-        return -1.0, state[0] >= GOAL and state[1] >= GOAL
+        return -1.0, state[0] >= self.goal and state[1] >= self.goal
 
     def hand_coded(self, source: Task) -> dict[str, Mapping]:
         if not isinstance(source, MountainCar):

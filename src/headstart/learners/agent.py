@@ -1,6 +1,7 @@
 """Agents: the part of a learner that acts, inside the compiled loop."""
 
 import math
+from typing import ClassVar
 
 from headstart.core.compiler import Buffer, Component, Constant
 from headstart.core.random import Random
@@ -16,6 +17,8 @@ class Agent(Component):
 
     actions: Constant[int]
 
+    first_chunk: ClassVar[int] = 1000  # decisions that surely take well under a second
+
     def exploit(self, task: Task, state: Array, rng: Random) -> int:
         """The best action known. Learns nothing, so that evaluation leaves no mark."""
         raise NotImplementedError
@@ -30,8 +33,11 @@ class Agent(Component):
     def observe(self, reward: float, discount: float) -> None:
         """The last action paid `reward`, and what follows it is worth `discount` as much."""
 
-    def end_episode(self, state: Array, terminated: bool, total: float) -> None:
-        """The episode ended in `state` with the return `total`, by itself or by truncation."""
+    def end_episode(self, state: Array, terminated: bool) -> None:
+        """The episode ended in `state`, by itself or by truncation."""
+
+    def score(self, total: float) -> None:
+        """The return of a whole episode, or of a block of a continuing task."""
 
     def diverged(self) -> bool:
         return False

@@ -55,6 +55,7 @@ class Experience(Record):
     evaluations: Table = field(default_factory=no_episodes)  # the same, for greedy episodes
     transitions: Transitions
     diverged: bool = False
+    tables: dict[str, Table] = field(default_factory=dict)  # diagnostics, by name
 
 
 class Learner(Record):

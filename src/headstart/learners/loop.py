@@ -10,7 +10,7 @@ from dataclasses import field
 
 import numpy as np
 
-from headstart.core.compiler import Buffer, Component, Constant, kernel, localise, restore
+from headstart.core.compiler import Buffer, Component, Constant, Local, kernel, localise, restore
 from headstart.core.random import Random
 from headstart.core.records import Array, Table
 from headstart.core.task import Task
@@ -20,6 +20,7 @@ from headstart.learners.recorder import Recorder, Sampler
 
 FOREVER = 2**62
 LOG_SIZE = 8192  # episodes logged between two visits to Python
+GREEDY_CAP = 10_000  # a greedy policy can circle for ever in a task without a time limit
 CHUNK_SECONDS = 0.05
 
 
@@ -31,7 +32,7 @@ class Interaction(Component):
     learning: Constant[bool]
     step_limit: int = FOREVER
     recorder: Recorder = field(default_factory=Recorder)
-    state: Array = field(init=False)
+    state: Local[Array] = field(init=False)
     cap: int = field(init=False)
     steps: int = field(init=False, default=0)
     episodes: int = field(init=False, default=0)
@@ -46,8 +47,8 @@ class Interaction(Component):
     history: list[tuple[Array, Array]] = field(init=False, default_factory=list)
 
     def __post_init__(self) -> None:
-        self.state = np.zeros(len(self.task.variables))
-        self.cap = self.task.max_steps or FOREVER
+        self.state = self.task.blank_state()
+        self.cap = self.task.max_steps or (FOREVER if self.learning else GREEDY_CAP)
         self.finished = self.step_limit == 0
         self.lengths, self.totals = np.empty(LOG_SIZE, np.int64), np.empty(LOG_SIZE)
 
@@ -79,26 +80,31 @@ class Interaction(Component):
                         reward, task.discount if duration == 1 else task.discount**duration
                     )
                 if not terminated:
-                    self.cut_short = (
-                        self.length >= self.cap or self.steps >= self.step_limit or task.truncated()
-                    )
-                    continue
+                    full = self.length >= self.cap
+                    # A continuing task only starts a new block of results; learning runs on.
+                    timed_out = full and not (task.continuing and self.learning)
+                    self.cut_short = timed_out or self.steps >= self.step_limit or task.truncated()
+                    if self.cut_short or not full:
+                        continue
             self.close(agent, terminated)
             if self.finished or self.episodes >= episodes or self.logged == LOG_SIZE:
                 break
         return decisions
 
     def close(self, agent: Agent, terminated: bool) -> None:
+        if terminated or self.cut_short:
+            if self.learning:
+                agent.end_episode(self.state, terminated)
+            self.started, self.cut_short = False, False
+            self.finished = self.steps >= self.step_limit
         # The end of the budget leaves part of an episode, whose return would flatter or wrong it.
         if terminated or self.length >= self.cap or self.task.truncated():
             self.lengths[self.logged], self.totals[self.logged] = self.length, self.total
             self.logged += 1
             self.episodes += 1
-        if self.learning:
-            agent.end_episode(self.state, terminated, self.total)
-        self.finished = self.steps >= self.step_limit
-        self.started = self.task.continuing and self.learning and not terminated
-        self.cut_short, self.length, self.total = False, 0, 0.0
+            if self.learning:
+                agent.score(self.total)
+        self.length, self.total = 0, 0.0
 
     def drain(self) -> None:
         n, self.logged = self.logged, 0
@@ -191,13 +197,13 @@ def prepare(task: Task, agent: Agent, budget: Budget, rng: Random) -> Run:
 
 def complete(run: Run, chunk: int | None = None) -> None:
     """Advance a run to the end of its budget, `chunk` decisions at a time if that is given."""
-    decisions = chunk or 1000
+    decisions = chunk or run.agent.first_chunk
     while not run.finished():
         start = time.perf_counter()
         run.advance(decisions)
         run.drain()
         if chunk is None:
-            speedup = min(CHUNK_SECONDS / (time.perf_counter() - start), 200)
+            speedup = min(CHUNK_SECONDS / (time.perf_counter() - start), 1000)
             decisions = min(max(int(decisions * speedup), 10), 2_000_000)
 
 

@@ -42,5 +42,8 @@ class Prior(Component):
         """An extra reward for the agent's last decision in an episode that terminated."""
         return 0.0
 
-    def end_episode(self, total: float) -> None:
-        """An episode ended with the unshaped return `total`."""
+    def end_episode(self) -> None:
+        """An episode terminated or was truncated."""
+
+    def score(self, total: float) -> None:
+        """The unshaped return of a whole episode, or of a block of a continuing task."""

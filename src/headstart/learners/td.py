@@ -17,7 +17,7 @@ from typing import ClassVar
 import numpy as np
 
 from headstart.approximators.base import Approximator, Trainable
-from headstart.core.compiler import Buffer, Constant
+from headstart.core.compiler import Buffer, Constant, Local
 from headstart.core.random import Random
 from headstart.core.records import Array, Positive, Probability
 from headstart.core.task import Task
@@ -35,12 +35,12 @@ class SarsaAgent(Agent):
     epsilon: float
     epsilon_decay: float
     trace_decay: float
-    q: Buffer = field(init=False)
+    q: Local[Buffer] = field(init=False)
     # For each agent: whether a decision awaits its update, its Q(s, a), and R and γᵗ so far.
-    waiting: Buffer = field(init=False)
-    expected: Buffer = field(init=False)
-    reward: Buffer = field(init=False)
-    discount: Buffer = field(init=False)
+    waiting: Local[Buffer] = field(init=False)
+    expected: Local[Buffer] = field(init=False)
+    reward: Local[Buffer] = field(init=False)
+    discount: Local[Buffer] = field(init=False)
 
     def __post_init__(self) -> None:
         self.q, self.waiting = np.zeros(self.actions), np.zeros(self.agents, np.uint8)
@@ -54,8 +54,9 @@ class SarsaAgent(Agent):
 
     def act(self, task: Task, state: Array, rng: Random) -> int:
         agent = task.actor()
-        action = best = self.exploit(task, state, rng)
-        if rng.random() < self.epsilon:
+        best = self.exploit(task, state, rng)
+        action = rng.swap(best, self.epsilon, self.actions)
+        if not task.allowed(state, action):
             action = self.random_action(task, state, rng)
         action = self.prior.advise(agent, state, self.q, action, rng)
 
@@ -81,7 +82,7 @@ class SarsaAgent(Agent):
             self.reward[agent] += self.discount[agent] * reward
             self.discount[agent] *= discount
 
-    def end_episode(self, state: Array, terminated: bool, total: float) -> None:
+    def end_episode(self, state: Array, terminated: bool) -> None:
         for agent in range(self.agents):
             if self.waiting[agent]:
                 error = 0.0  # a truncated episode says nothing about the decisions still open
@@ -91,8 +92,11 @@ class SarsaAgent(Agent):
                     )
                 self.function.update(agent, self.step_size * error, 0.0)
                 self.waiting[agent] = 0
+        self.prior.end_episode()
+
+    def score(self, total: float) -> None:
         self.epsilon *= self.epsilon_decay
-        self.prior.end_episode(total)
+        self.prior.score(total)
 
     def diverged(self) -> bool:
         return not self.function.finite()
