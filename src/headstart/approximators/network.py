@@ -136,9 +136,14 @@ class TrainableNetworks(Networks, Trainable):
 
 
 class Network(Approximator):
+    """Each hidden unit starts as a ridge in a random direction, through a random state.
+
+    All actions start with the same ridges, and with outputs near zero. With ridges of their own,
+    they would generalise differently, and that difference would decide between them.
+    """
+
     hidden: Count = 30
-    # Untrained, a hidden unit's input has about this standard deviation across the units.
-    spread: Positive = 4.0
+    steepness: Positive = 32.0  # |u| of an untrained unit, times the number of variables
 
     def check(self, task: Task) -> None:
         weights = (len(task.variables) + 2) * self.hidden * len(task.actions) * task.agents
@@ -151,9 +156,10 @@ class Network(Approximator):
             actions=len(task.actions),
             hidden=self.hidden,
         )
-        draw = rng.spawn("weights").numpy().normal
+        draws, shape = rng.spawn("weights").numpy(), (function.inputs, self.hidden)
+        slopes = draws.normal(size=shape)
+        slopes *= self.steepness / function.inputs / np.linalg.norm(slopes, axis=0)
         u, c, v, _ = function.layers
-        deviation = self.spread / math.sqrt(function.inputs / 3 + 1)
-        u[:], c[:] = draw(0, deviation, u.shape), draw(0, deviation, c.shape)
-        v[:] = draw(0, 0.01, v.shape)
+        u[:], c[:] = slopes, (slopes * draws.uniform(-0.7, 0.7, shape)).sum(axis=0)
+        v[:] = draws.normal(0, 0.01, v.shape)
         return function

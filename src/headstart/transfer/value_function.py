@@ -1,0 +1,138 @@
+"""Value function transfer (Taylor, Stone & Liu 2007): learning starts from the source's weights.
+
+    w_target[i, a] = w_source[χ_X(i), χ_A(a)]
+
+for each variable i and action a, with no rescaling. `headstart.transfer.weights` has the rule for
+each approximator. A table has no weights apart from its values, so it takes the mapped values.
+"""
+
+from typing import Literal
+
+import numpy as np
+
+from headstart.approximators.base import Approximator, Trainable
+from headstart.approximators.linear import Linear
+from headstart.approximators.network import Network, Networks
+from headstart.approximators.rbf import Rbf
+from headstart.approximators.table import Table
+from headstart.approximators.tiles import Tiles, tile_width
+from headstart.core.errors import SettingError
+from headstart.core.mapping import UNMAPPED, Mapping
+from headstart.core.records import settings
+from headstart.core.task import Variable
+from headstart.learners.prior import Prior
+from headstart.mappings.context import Context, Source
+from headstart.mappings.given import Given
+from headstart.transfer.base import TransferMethod, source_values
+from headstart.transfer.shaping import InitialTable
+from headstart.transfer.weights import copy_networks, joint_weights, separate_weights
+
+INSTEAD = "transfer_method=q_reuse has no such limit"
+
+
+class InitialWeights(Prior):
+    sources: list[tuple[Linear | Networks, Mapping]]
+    joint: bool
+    fill: bool
+
+    def initialise(self, function: Trainable) -> None:
+        assert isinstance(function, Linear | Networks)
+        copy = joint_weights if self.joint else separate_weights
+        # A finder sets a source's share by scaling its mapping. Joint weights carry that along.
+        scales = [1 if self.joint else m.actions.sum(axis=(0, 2)).max() for _, m in self.sources]
+        for (source, mapping), scale in zip(self.sources, scales, strict=True):
+            if isinstance(function, Networks) and isinstance(source, Networks):
+                copy_networks(function, source, mapping)
+            elif isinstance(function, Linear) and isinstance(source, Linear):
+                function.weights[:] += scale / sum(scales) * copy(function, source, mapping)
+        if self.fill and isinstance(function, Linear):
+            for weights in function.weights:
+                if weights.any():
+                    weights[weights == 0] = weights[weights != 0].mean()
+
+
+class ValueFunctionTransfer(TransferMethod):
+    # What becomes of tiles and RBFs that are unmapped, or that the source never visited.
+    fill: Literal["mean", "zero"] = "mean"
+
+    shares = ("approximator",)
+
+    def check(self, context: Context) -> None:
+        super().check(context)
+        if isinstance(context.approximator, Table):
+            return
+        if not isinstance(context.approximator, Tiles | Rbf | Network):
+            problem = f"value_function cannot copy into {type(context.approximator).__name__}"
+            raise SettingError("approximator", f"{problem}. {INSTEAD}")
+        if isinstance(context.approximator, Network) and len(context.sources) > 1:
+            raise SettingError("source", f"networks can be copied from one source only. {INSTEAD}")
+        for source in context.sources:
+            check_settings(context.approximator, source.approximator)
+            if isinstance(context.finder, Given):  # a learned mapping is checked once it is found
+                check_links(context, source, context.finder.between(context.task, source.task))
+
+    def prior(self, context: Context) -> Prior:
+        if isinstance(context.approximator, Table):
+            return InitialTable(potential=source_values(context))
+        sources = []
+        for source, mapping in zip(context.sources, context.mappings, strict=True):
+            if mapping.actions.any():
+                check_links(context, source, mapping)
+                sources.append((own_weights(source), mapping))
+        joint = getattr(context.approximator, "joint", False)
+        return InitialWeights(sources=sources, joint=joint, fill=self.fill == "mean")
+
+
+def own_weights(source: Source) -> Linear | Networks:
+    solution = source.experience.solution
+    if isinstance(solution, Linear | Networks):
+        variables = getattr(getattr(solution, "features", solution), "variables", ())
+        if (len(variables), solution.actions) == (len(source.task.names), len(source.task.actions)):
+            return solution
+    problem = "value_function copies weights, but this leaves what the source knows outside them"
+    raise SettingError("source.transfer_method", f"{problem}. Use none or value_function")
+
+
+def check_settings(ours: Approximator, theirs: Approximator) -> None:
+    if type(ours) is not type(theirs):
+        problem = f"weights cannot be copied from {type(theirs).__name__} to {type(ours).__name__}"
+        raise SettingError("source.approximator", f"{problem}. {INSTEAD}")
+    target, source = settings(ours), settings(theirs)
+    for name in ("joint", "tilings", "centres", "sigma"):
+        if target.get(name) != source.get(name):
+            problem = f"must equal the target's {target[name]} for weights to line up"
+            raise SettingError(f"source.approximator.{name}", f"{problem}, not {source[name]}")
+    if source.get("hidden", 0) > target.get("hidden", 0):
+        problem = f"{source['hidden']} units do not fit into the target's {target['hidden']}"
+        raise SettingError("source.approximator.hidden", problem)
+
+
+def check_links(context: Context, source: Source, mapping: Mapping) -> None:
+    """Refuse a mapping that would put a weight where it means something else."""
+    mapping.check(context.task, source.task)
+    if isinstance(context.approximator, Network):
+        for action, counterparts in zip(
+            context.task.actions, mapping.actions.any(axis=0), strict=True
+        ):
+            if counterparts.sum() > 1:
+                problem = f"'{action}' maps to several actions, but can copy only one network"
+                raise SettingError("mapping", f"{problem}. {INSTEAD}")
+        return
+    targets, sources = context.task.variables, source.task.variables
+    for view, j in np.argwhere(mapping.variables != UNMAPPED):
+        ours, theirs = targets[mapping.variables[view, j]], sources[j]
+        here, there = cuts(ours, context.approximator), cuts(theirs, source.approximator)
+        if here != there:
+            raise SettingError(
+                "approximator",
+                f"weights would not line up: the target's '{ours.name}' has {here}, but the "
+                f"source's '{theirs.name}' has {there}. {INSTEAD}",
+            )
+
+
+def cuts(variable: Variable, approximator: Approximator) -> str:
+    """How a variable is divided, to nine digits."""
+    assert isinstance(approximator, Tiles | Rbf)
+    width = tile_width(variable, approximator.tiles)
+    kind = "discrete values" if variable.discrete else f"tiles of width {width:.9g}"
+    return f"{kind} from {variable.low:.9g}"
