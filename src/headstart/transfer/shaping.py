@@ -25,7 +25,9 @@ from headstart.core.records import Array
 from headstart.learners.prior import Prior
 from headstart.learners.td import QLearning
 from headstart.mappings.context import Context
-from headstart.transfer.base import TransferMethod, source_values
+from headstart.transfer.base import TransferMethod
+from headstart.transfer.potential import PotentialLearner
+from headstart.transfer.potential_tables import report_potential
 from headstart.transfer.q_reuse import AddedValue
 
 
@@ -83,7 +85,9 @@ class InitialTable(Prior):
             function.weights[agent] = tabulate(self.potential, states, function.actions, agent)
 
 
-class Shaping(TransferMethod):
+class Shaping(TransferMethod, PotentialLearner):
+    """Shapes with a potential learned from the sources, which `PotentialLearner` describes."""
+
     form: Literal["state", "look_ahead", "look_back", "initialisation"] = "look_ahead"
     scale: float = 1.0
     offset: float = 0.0
@@ -96,16 +100,18 @@ class Shaping(TransferMethod):
                 raise SettingError("transfer_method.form", problem)
             if context.task.discount == 0:
                 raise SettingError("domain.discount", "look_back divides by it, so it cannot be 0")
+        self.check_sources(context)
 
     def prior(self, context: Context) -> Prior:
         actions = len(context.task.actions)
         potential = Potential(
-            function=source_values(context),
+            function=self.potential(context, on_states=self.form == "state"),
             actions=actions,
             on_states=self.form == "state",
             scale=self.scale,
             offset=self.offset,
         )
+        report_potential(context, potential)
         if self.form == "look_back":
             return LookBack(potential=potential, actions=actions, agents=context.task.agents)
         if self.form == "initialisation" and isinstance(context.approximator, Table):

@@ -1,0 +1,171 @@
+"""The values of the best single memoryless, possibly stochastic, policy for all source tasks.
+
+The policy is a softmax over one gene θ(o, a) for each observation and action, and its fitness is
+J = mean_m Σ_s start_m(s) V_m(s). With d_m the discounted visits, the gradient is exact:
+
+    ∂J / ∂θ(o, a) = mean_m Σ_{s seen as o} d_m(s) π(a | o) [Q_m(s, a) - V_m(s)].
+
+J has local optima, and neither search is sure to find the best.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Annotated, Literal
+
+import numpy as np
+from pydantic import Field
+from scipy.optimize import minimize
+from scipy.special import softmax
+
+from headstart.core.compiler import Buffer
+from headstart.core.errors import SettingError, unknown
+from headstart.core.model import Model
+from headstart.core.random import Random
+from headstart.core.records import Array, Count, Natural, Positive, Probability
+from headstart.learners.base import Budget, Experience
+from headstart.learners.loop import interact
+from headstart.learners.planning import Plan, Planner
+from headstart.learners.prior import Prior
+from headstart.learners.td import TD, Sarsa
+from headstart.mappings.context import Context, Source
+from headstart.transfer.q_reuse import AddedValue
+from headstart.transfer.targets import PotentialTarget
+
+GENE_LIMIT = 6.0  # of the gradient search: beyond it the softmax is flat, and the search stalls
+MAX_BRANCHES = 20_000_000  # in all the models of a population
+TRANSITIONS = 2000  # kept from each learned source
+
+
+class SharedPolicy:
+    """Policies for models that see the same `columns` of their states."""
+
+    def __init__(self, models: Sequence[Model], columns: Sequence[int]) -> None:
+        self.models = models
+        seen = np.concatenate([model.states[:, columns] for model in models])
+        distinct, labels = np.unique(seen, axis=0, return_inverse=True)
+        self.observations = np.split(labels, np.cumsum([len(m.states) for m in models])[:-1])
+        self.shape = len(distinct), models[0].rewards.shape[1]
+        self.planner = Planner(models)
+
+    def plans(self, genes: Array) -> list[Plan]:
+        policy = softmax(genes.reshape(self.shape), axis=1)
+        return self.planner.evaluate([policy[seen] for seen in self.observations])
+
+    def loss(self, genes: Array) -> tuple[float, Array]:
+        """-J and its gradient."""
+        plans = self.plans(genes)
+        visits = self.planner.visits([plan.policy for plan in plans])
+        fitness, slope = 0.0, np.zeros(self.shape)
+        for model, seen, (q, policy), d in zip(
+            self.models, self.observations, plans, visits, strict=True
+        ):
+            v = (policy * q).sum(axis=1)
+            fitness += model.start @ v
+            np.add.at(slope, seen, d[:, None] * policy * (q - v[:, None]))
+        return -fitness / len(plans), -slope.ravel() / len(plans)
+
+
+class CrossTask(PotentialTarget):
+    search: Literal["gradient", "genetic"] = "gradient"
+    features: tuple[str, ...] | None = None  # that the policy sees; None is all of them
+    # The gradient search, by L-BFGS: from the uniform policy, and then from random ones.
+    iterations: Count = 100
+    restarts: Natural = 2
+    # The genetic search, with the paper's settings. The number of generations is ours.
+    population: Annotated[int, Field(ge=2)] = 100
+    mutation_probability: Probability = 0.5
+    mutation_step: Positive = 0.05
+    generations: Count = 500
+    # Without models: episodes in each task to learn the policy, and as many to evaluate it.
+    episodes: Count = 100
+
+    def check(self, sources: Sequence[Source], solved: bool) -> None:
+        if self.features is not None and not solved:
+            raise SettingError("potential_target.features", "needs sources that are solved")
+        names = sources[0].task.names
+        for name in self.features or ():
+            if name not in names:
+                raise SettingError("potential_target.features", unknown("feature", name, names))
+
+    def solve(self, models: Sequence[Model], context: Context) -> list[Plan]:
+        columns: Sequence[int] = range(models[0].states.shape[1])
+        if self.features is not None:
+            columns = [context.sources[0].task.names.index(name) for name in self.features]
+        shared = SharedPolicy(models, columns)
+        search = self.climb if self.search == "gradient" else self.evolve
+        return shared.plans(search(shared, context.rng.spawn("cross task").numpy()))
+
+    def climb(self, shared: SharedPolicy, rng: np.random.Generator) -> Array:
+        starts = rng.normal(size=(1 + self.restarts, np.prod(shared.shape)))
+        starts[0] = 0.0
+        bounds = [(-GENE_LIMIT, GENE_LIMIT)] * starts.shape[1]
+        options = {"maxiter": self.iterations, "ftol": 1e-7}
+        ends = [
+            minimize(
+                shared.loss, start, method="L-BFGS-B", jac=True, bounds=bounds, options=options
+            )
+            for start in starts
+        ]
+        return min(ends, key=lambda end: end.fun).x
+
+    def evolve(self, shared: SharedPolicy, rng: np.random.Generator) -> Array:
+        """No crossover. The fittest tenth are the parents, and the fittest of all survives."""
+        size, models = self.population, shared.models
+        if size * sum(model.probabilities.size for model in models) > MAX_BRANCHES:
+            problem = "these tasks are too large for the genetic search: use 'gradient'"
+            raise SettingError("potential_target.search", problem)
+        planner = Planner([model for model in models for _ in range(size)], tolerance=1e-4)
+        genes = np.zeros((size, *shared.shape))
+        for _ in range(self.generations):
+            steps = rng.uniform(-self.mutation_step, self.mutation_step, genes.shape)
+            genes[1:] += (steps * (rng.random(genes.shape) < self.mutation_probability))[1:]
+            policies = softmax(genes, axis=2)
+            plans = planner.evaluate([p for seen in shared.observations for p in policies[:, seen]])
+            fitness = np.zeros(size)
+            for m, model in enumerate(models):
+                q, policy = map(np.array, zip(*plans[m * size : (m + 1) * size], strict=True))
+                fitness += np.einsum("isa,isa,s->i", q, policy, model.start)
+            parents = np.argsort(-fitness, kind="stable")[: max(size // 10, 1)]
+            genes = genes[np.resize(parents, size)]
+        return genes[0]
+
+    def learn(self, sources: Sequence[Source], context: Context) -> list[Experience]:
+        """One Sarsa learner takes the tasks in turn. Its last policy is then evaluated in each."""
+        rng, first = context.rng.spawn("cross task"), sources[0]
+        assert isinstance(first.learner, TD)
+        learner = Sarsa(
+            step_size=first.learner.step_size,
+            epsilon=first.learner.epsilon,
+            epsilon_decay=first.learner.epsilon_decay ** (1 / len(sources)),
+            trace_decay=first.learner.trace_decay,
+        )
+        agent = learner.agent(first.task, first.approximator, Prior(), rng.spawn("weights"))
+        steps = [0] * len(sources)
+        for episode, m in np.ndindex(self.episodes, len(sources)):
+            turn = interact(sources[m].task, agent, Budget(episodes=1), rng.spawn(episode, m))
+            steps[m] += turn.steps or 0
+        function, experiences = agent.function.frozen(), []
+        evaluator = replace(learner, epsilon=1.0, epsilon_decay=1.0)
+        budget = Budget(episodes=self.episodes, transitions=TRANSITIONS)
+        for m, source in enumerate(sources):
+            follow = Follow(function=function, actions=agent.actions, epsilon=agent.epsilon)
+            experience = evaluator.learn(
+                source.task, source.approximator, follow, budget, rng.spawn("evaluate", m)
+            )
+            source.steps = steps[m] + (experience.steps or 0)
+            source.diverged = experience.diverged = experience.diverged or agent.diverged()
+            experiences.append(experience)
+        return experiences
+
+
+class Follow(AddedValue):
+    """Makes a learner that acts at random follow, and so evaluate, a frozen ε-greedy policy."""
+
+    epsilon: float
+
+    def advise(self, agent: int, state: Array, q: Buffer, action: int, rng: Random) -> int:
+        if rng.random() >= self.epsilon:
+            for other in range(self.actions):
+                if q[other] != -np.inf and self.added[other] > self.added[action]:
+                    action = other
+        return action
