@@ -4,7 +4,7 @@ sample tasks → learn the sources → find a mapping → build a prior → lear
 """
 
 from collections.abc import Callable
-from dataclasses import field
+from dataclasses import field, replace
 from functools import partial
 
 import numpy as np
@@ -61,7 +61,7 @@ class Arm(Record):
         """The tables `run` (one row), `episodes` and `evaluations`, and any diagnostics."""
         rng = Random(seed=seed, path=(replicate,))
         context = self.context(self.domain.sample(rng.spawn("target")), rng, cache)
-        experience = self.learn(context)
+        experience = self.learn(context, film=replicate == 0)
         spent = source_steps(context)
         run = {
             "steps": experience.steps or 0,
@@ -94,9 +94,9 @@ class Arm(Record):
             rng=rng,
         )
 
-    def learn(self, context: Context) -> Experience:
-        prior = self.method.prior(context)
-        return self.learner.learn(context.task, self.approximator, prior, self.budget, context.rng)
+    def learn(self, context: Context, film: bool = False) -> Experience:
+        prior, budget = self.method.prior(context), replace(self.budget, film=film)
+        return self.learner.learn(context.task, self.approximator, prior, budget, context.rng)
 
     def as_source(self, target: Task, rng: Random, cache: Cache) -> Source:
         """A task from this arm's domain, other than the target, and the way to learn it."""

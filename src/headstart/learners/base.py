@@ -20,6 +20,7 @@ class Budget(Record):
     evaluate_every: Count | None = None  # a greedy episode after every so many learning episodes
     transitions: Natural = 0  # keep up to this many, sampled uniformly from the run
     keep_solution: bool = True  # False spares the copy, where only the curve is wanted
+    film: bool = False  # if the task can be filmed, keep the frames of one episode after the last
 
 
 class Transitions(Record):

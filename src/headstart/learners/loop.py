@@ -6,7 +6,7 @@ state lives in components, so where a chunk ends has no effect on the result.
 
 import time
 from copy import deepcopy
-from dataclasses import field
+from dataclasses import field, replace
 
 import numpy as np
 
@@ -211,7 +211,14 @@ def interact(task: Task, agent: Agent, budget: Budget, rng: Random) -> Experienc
     """Let `agent` act in `task` for a budget. The experience's solution is the agent itself."""
     run = prepare(task, agent, budget, rng)
     complete(run)
-    return experience(task, run)
+    result = experience(task, run)
+    if budget.film and hasattr(task, "filmed"):
+        # A copy of the agent plays on as it was. That needs no other variant of the loop.
+        one = replace(budget, episodes=1, steps=None)
+        encore = prepare(task.filmed(), deepcopy(agent), one, rng.spawn("film"))
+        complete(encore)
+        result.tables["frames"] = encore.training.task.frames()  # type: ignore[attr-defined]
+    return result
 
 
 def experience(task: Task, run: Run) -> Experience:
