@@ -158,11 +158,12 @@ def test_knight_joust_fills_only_its_own_variables():
     source = source_of(KnightJoust(), TILES)
     target, state = transferred(LARGE, TILES, source), states(LARGE)[0]
     state[18] = state[17]
-    east = values(source, [state[4], state[16], state[17]])
-    twice = values(target, state) - east[ACTIONS]  # K3 and K4 both stand for the east
-    state[17] = state[18] = 5.0
-    change = values(source, [state[4], state[16], 5.0]) - east
-    assert values(target, state) == pytest.approx(east[ACTIONS] + twice + 2 * change[ACTIONS])
+    before = values(target, state), values(source, state[[4, 16, 17]])
+    state[:4] = state[5:16] = 1.0
+    assert values(target, state) == pytest.approx(before[0])
+    state[17] = state[18] = 5.0  # K3 and K4 both stand for the east
+    change = values(source, state[[4, 16, 17]]) - before[1]
+    assert values(target, state) == pytest.approx(before[0] + 2 * change[ACTIONS])
 
 
 class Misfit(MappingFinder):

@@ -6,7 +6,8 @@ for each variable i and action a, with no rescaling. `headstart.transfer.weights
 each approximator. A table has no weights apart from its values, so it takes the mapped values.
 """
 
-from typing import Literal
+from functools import partial
+from typing import Any, Literal
 
 import numpy as np
 
@@ -25,30 +26,9 @@ from headstart.mappings.context import Context, Source
 from headstart.mappings.given import Given
 from headstart.transfer.base import TransferMethod, source_values
 from headstart.transfer.shaping import InitialTable
-from headstart.transfer.weights import copy_networks, joint_weights, separate_weights
+from headstart.transfer.weights import copy_networks, mean_weights
 
 INSTEAD = "transfer_method=q_reuse has no such limit"
-
-
-class InitialWeights(Prior):
-    sources: list[tuple[Linear | Networks, Mapping]]
-    joint: bool
-    fill: bool
-
-    def initialise(self, function: Trainable) -> None:
-        assert isinstance(function, Linear | Networks)
-        copy = joint_weights if self.joint else separate_weights
-        # A finder sets a source's share by scaling its mapping. Joint weights carry that along.
-        scales = [1 if self.joint else m.actions.sum(axis=(0, 2)).max() for _, m in self.sources]
-        for (source, mapping), scale in zip(self.sources, scales, strict=True):
-            if isinstance(function, Networks) and isinstance(source, Networks):
-                copy_networks(function, source, mapping)
-            elif isinstance(function, Linear) and isinstance(source, Linear):
-                function.weights[:] += scale / sum(scales) * copy(function, source, mapping)
-        if self.fill and isinstance(function, Linear):
-            for weights in function.weights:
-                if weights.any():
-                    weights[weights == 0] = weights[weights != 0].mean()
 
 
 class ValueFunctionTransfer(TransferMethod):
@@ -79,8 +59,21 @@ class ValueFunctionTransfer(TransferMethod):
             if mapping.actions.any():
                 check_links(context, source, mapping)
                 sources.append((own_weights(source), mapping))
-        joint = getattr(context.approximator, "joint", False)
-        return InitialWeights(sources=sources, joint=joint, fill=self.fill == "mean")
+        # A subclass of Prior would have the loop compiled again, although nothing in it differs.
+        prior = Prior()
+        prior.initialise = partial(self.inherit, sources)  # type: ignore[method-assign]
+        return prior
+
+    def inherit(self, sources: list[tuple[Any, Mapping]], function: Trainable) -> None:
+        if isinstance(function, Networks):
+            for source, mapping in sources:
+                copy_networks(function, source, mapping)
+            return
+        assert isinstance(function, Linear)
+        function.weights[:] = mean_weights(function, sources)
+        for weights in function.weights:
+            if self.fill == "mean" and weights.any():
+                weights[weights == 0] = weights[weights != 0].mean()
 
 
 def own_weights(source: Source) -> Linear | Networks:
@@ -111,10 +104,8 @@ def check_links(context: Context, source: Source, mapping: Mapping) -> None:
     """Refuse a mapping that would put a weight where it means something else."""
     mapping.check(context.task, source.task)
     if isinstance(context.approximator, Network):
-        for action, counterparts in zip(
-            context.task.actions, mapping.actions.any(axis=0), strict=True
-        ):
-            if counterparts.sum() > 1:
+        for a, action in enumerate(context.task.actions):
+            if mapping.actions[:, a].any(axis=0).sum() > 1:
                 problem = f"'{action}' maps to several actions, but can copy only one network"
                 raise SettingError("mapping", f"{problem}. {INSTEAD}")
         return

@@ -34,6 +34,19 @@ def axes(features: Features) -> list[Array]:
     ]
 
 
+def mean_weights(target: Linear, sources: list[tuple[Linear, Mapping]]) -> Array:
+    """The mean of the sources' weights. A mapping that has been scaled counts for more or less."""
+    assert isinstance(target.features, Tilings | Gaussians)
+    weights = np.zeros_like(target.weights)
+    scales = [mapping.actions.sum(axis=(0, 2)).max() for _, mapping in sources]
+    for (source, mapping), scale in zip(sources, scales, strict=True):
+        if target.features.group_size > 1:  # these weights carry the mapping's scale already
+            weights += joint_weights(target, source, mapping) / len(sources)
+        else:
+            weights += separate_weights(target, source, mapping) * scale / sum(scales)
+    return weights
+
+
 def separate_weights(target: Linear, source: Linear, mapping: Mapping) -> Array:
     """w_target[i, place, a] = w_source[χ_X(i), place, χ_A(a)], for features of one variable each.
 
