@@ -12,7 +12,7 @@ import numpy as np
 from headstart.approximators.base import Approximator
 from headstart.core.errors import SettingError
 from headstart.core.random import Random
-from headstart.core.records import Count, Record, Table, identity
+from headstart.core.records import Count, Outcome, Record, identity
 from headstart.core.task import Task
 from headstart.learners.base import Budget, Experience, Learner
 from headstart.mappings.context import Context, MappingFinder, Source
@@ -21,7 +21,6 @@ from headstart.transfer.base import Scratch, TransferMethod
 
 # Given a key and a way to learn, it returns the experience, learning only if the key is new.
 Cache = Callable[[str, Callable[[], Experience]], Experience]
-Outcome = dict[str, Table]
 
 REDRAWS = 50  # a domain that repeats the target this often in a row holds no other task
 

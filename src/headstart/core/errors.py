@@ -38,3 +38,10 @@ def require(module: str, extra: str) -> ModuleType:
             f"'{module}' is not installed. It comes with the extra '{extra}': "
             f'run pip install ".[{extra}]" in the Headstart checkout'
         ) from None
+
+
+def explain(error: BaseException) -> str:
+    """The cause of a failure in a few lines. The log has the traceback."""
+    if isinstance(error, HeadstartError):
+        return str(error)
+    return f"{type(error).__name__}: " + "\n".join(str(error).strip().splitlines()[:12])

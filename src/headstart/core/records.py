@@ -19,6 +19,7 @@ from headstart.core.fingerprint import digest, fingerprint, remember
 
 Array = np.ndarray
 Table = dict[str, Array]  # columns of equal length, by name
+Outcome = dict[str, Table]  # all that one replicate leaves behind
 
 Probability = Annotated[float, Field(ge=0, le=1)]
 Positive = Annotated[float, Field(gt=0)]

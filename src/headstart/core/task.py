@@ -26,7 +26,8 @@ class Task(Component):
     """A subclass names its `variables` and `actions`, and defines `reset` and `step`.
 
     The state is an array with an entry for each variable, which both methods write in place. It
-    holds integers if all variables are discrete, and floats otherwise. Whatever the agent does not see lives in the task's own fields.
+    holds integers if all variables are discrete, and floats otherwise. Whatever the agent does
+    not see lives in the task's own fields.
     """
 
     discount: Probability = 1.0

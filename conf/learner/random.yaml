@@ -1,0 +1,2 @@
+# Uniformly random actions
+_target_: headstart.learners.fixed.RandomPolicy

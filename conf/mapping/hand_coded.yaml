@@ -1,0 +1,2 @@
+# The domain's hand-coded mapping; between like tasks, the identity
+_target_: headstart.mappings.given.HandCoded

@@ -1,0 +1,2 @@
+# Learning from scratch
+_target_: headstart.transfer.base.Scratch

@@ -1,0 +1,79 @@
+"""What an experiment asked for: all that its analysis needs beside the stored replicates."""
+
+from dataclasses import field
+from datetime import UTC, datetime
+from functools import cached_property
+from typing import Any, Self
+
+from headstart.analysis.claims import Claim
+from headstart.core.fingerprint import digest
+from headstart.core.records import Record, settings
+
+
+class Scoring(Record):
+    """How an arm's episodes become performance. None of it affects training."""
+
+    threshold: float | None = None
+    window: int = 10
+    edge_window: int = 10  # of the initial and the final performance
+    floor: float | None = None
+    evaluate_every: int | None = None  # if set, greedy episodes are scored and not learning ones
+    in_steps: bool = False  # the budget is in steps, so curves run over time and not episodes
+    by_duration: bool = False
+    seconds_per_step: float | None = None
+    block: int | None = None  # the steps that make an "episode" of a continuing task
+
+    @property
+    def time_scale(self) -> float:
+        """What one step is in the unit of `time_unit`."""
+        return self.seconds_per_step / 3600 if self.seconds_per_step else 1.0
+
+    @property
+    def time_unit(self) -> str:
+        return "simulator hours" if self.seconds_per_step else "environment steps"
+
+    @property
+    def performance_name(self) -> str:
+        if self.by_duration:
+            return f"Episode duration ({'s' if self.seconds_per_step else 'steps'})"
+        return f"Reward per {self.block:,} steps" if self.block else "Return per episode"
+
+    @property
+    def episode_kind(self) -> str:
+        return "greedy evaluation" if self.evaluate_every else "learning episodes"
+
+
+class ArmInfo(Record):
+    label: str
+    key: str  # under which its replicates are stored
+    replicates: int
+    baseline: str  # the label of the arm that it is compared with: its own, for scratch
+    columns: dict[str, Any]  # its option in each config group, and its value of each swept key
+    scoring: Scoring
+    panel: str  # arms with the same panel learn the same task and are scored alike
+    title: str  # of that panel
+    config: dict[str, Any]
+
+
+class Manifest(Record):
+    name: str
+    arms: list[ArmInfo]
+    claims: list[Claim] = field(default_factory=list)
+    figures: list[dict[str, Any]] = field(default_factory=list)
+    provenance: dict[str, Any] = field(default_factory=dict)
+    created: str = field(default_factory=lambda: datetime.now(UTC).isoformat())
+
+    @cached_property
+    def id(self) -> str:
+        """The same for the same request, whenever and wherever it is made."""
+        data = self.to_data()
+        return digest(data["name"], data["arms"], data["claims"], data["figures"])
+
+    def to_data(self) -> dict[str, Any]:
+        arms = [settings(arm) | {"scoring": settings(arm.scoring)} for arm in self.arms]
+        return settings(self) | {"arms": arms, "claims": [settings(c) for c in self.claims]}
+
+    @classmethod
+    def from_data(cls, data: dict[str, Any]) -> Self:
+        arms = [ArmInfo(**arm | {"scoring": Scoring(**arm["scoring"])}) for arm in data["arms"]]
+        return cls(**data | {"arms": arms, "claims": [Claim(**c) for c in data["claims"]]})

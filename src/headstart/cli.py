@@ -1,0 +1,86 @@
+"""The `headstart` command. Each branch imports what it needs, so that --help answers at once."""
+
+import argparse
+import os
+import sys
+from typing import Any
+
+from headstart.core.errors import HeadstartError, SettingError, unknown
+
+
+def main() -> None:
+    command, *rest = sys.argv[1:] or [""]
+    try:
+        if command in COMMANDS:
+            COMMANDS[command](rest)
+        elif command.isalpha():
+            raise HeadstartError(unknown("command", command, COMMANDS))
+        else:
+            experiment(sys.argv[1:])
+    except HeadstartError as error:
+        sys.exit(f"Error: {error}")
+    except KeyboardInterrupt:
+        print(
+            "\nStopped. Finished replicates are stored; the same command resumes.", file=sys.stderr
+        )
+        sys.stdout.flush()
+        os._exit(130)  # a thread that is compiling cannot be interrupted, so do not wait for it
+
+
+def experiment(arguments: list[str]) -> None:
+    from headstart.study import app
+
+    app.main(arguments)
+
+
+def report(arguments: list[str]) -> None:
+    """Draw figures and tables again from stored results, for one experiment or for all."""
+    from headstart.study.report import report_stored
+
+    given = _parse(report, arguments, output_dir="outputs", plot_dir="plots", tracking="true")
+    if given.tracking not in ("true", "false"):
+        raise SettingError("tracking", "should be true or false")
+    report_stored(given.name, given.output_dir, given.plot_dir, given.tracking == "true")
+
+
+def ui(arguments: list[str]) -> None:
+    """Browse the runs in MLflow, served on this machine only."""
+    from headstart.study.ui import ui as serve
+
+    given = _parse(ui, arguments, output_dir="outputs", port=None)
+    if given.port is not None and not given.port.isdecimal():
+        raise SettingError("port", f"should be a number, not '{given.port}'")
+    serve(given.name, given.output_dir, given.port and int(given.port))
+
+
+def list_options(arguments: list[str]) -> None:
+    """Show every option of every config group, or of the group NAME."""
+    from headstart.study.config import Composer
+
+    given = _parse(list_options, arguments, config_dir=None)
+    composer = Composer(given.config_dir)
+    if given.name not in (None, *composer.groups):
+        raise HeadstartError(unknown("group", given.name, composer.groups))
+    for group in [given.name] if given.name else composer.groups:
+        print(group)
+        for option in composer.options(group):
+            print(f"  {option:<28} {composer.summary(group, option)}")
+
+
+def _parse(command: Any, arguments: list[str], **defaults: str | None) -> argparse.Namespace:
+    """A sub-command's optional NAME and its settings, given as --some-key VALUE or some_key=VALUE."""
+    parser = argparse.ArgumentParser(f"headstart {sys.argv[1]}", description=command.__doc__)
+    parser.add_argument("name", nargs="?", metavar="NAME")
+    flags = {key: "--" + key.replace("_", "-") for key in defaults}
+    for key, default in defaults.items():
+        parser.add_argument(flags[key], default=default, help=f"or {key}=...; default: {default}")
+    words = []
+    for word in arguments:
+        key, equals, value = word.partition("=")
+        if equals and key in (*flags, "name"):
+            word = f"{flags[key]}={value}" if key in flags else value
+        words.append(word)
+    return parser.parse_intermixed_args(words)
+
+
+COMMANDS = {"list": list_options, "report": report, "ui": ui}

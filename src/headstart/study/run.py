@@ -1,0 +1,57 @@
+"""A command from start to finish: plan, train what is missing, report."""
+
+import shlex
+from collections.abc import Sequence
+
+from headstart.analysis.results import Results
+from headstart.core.errors import HeadstartError, SettingError
+from headstart.study.command import parse_flags
+from headstart.study.config import Composer
+from headstart.study.launch import launch
+from headstart.study.plan import Plan, make_plan
+from headstart.study.report import gather, report
+from headstart.study.store import Store
+from headstart.study.train import Job, train
+
+
+def run(arguments: Sequence[str] | str = ()) -> Results:
+    """Do what `headstart` does with these arguments, and return the results.
+
+    A sweep needs no -m here. Bad input raises HeadstartError before any work is done.
+    """
+    flags = parse_flags(shlex.split(arguments) if isinstance(arguments, str) else arguments)
+    composer = Composer(flags.config_dir)
+    return carry_out(composer, make_plan(composer, flags.overrides, multirun=True))
+
+
+def carry_out(composer: Composer, plan: Plan) -> Results:
+    settings = plan.settings
+    if plan.hydra.get("hydra/sweeper", "basic") != "basic":
+        raise SettingError("hydra/sweeper", "only the basic sweeper can pair arms with baselines")
+    if plan.hydra:
+        composer.hydra_config(plan.hydra)  # so that a mistake there is found before any work
+    store = Store(settings.output_dir)
+    store.save(plan.manifest)
+    jobs = missing_jobs(plan, store)
+    if jobs and plan.hydra.get("hydra/launcher", "basic") != "basic":
+        failures = launch(composer, plan, jobs, store)
+    else:
+        failures = train(jobs, store, settings.workers)
+
+    results = gather(store, plan.manifest)
+    if results.outcomes:
+        report(results, store, settings.plot_dir, settings.figures, settings.tracking)
+    if failures:
+        raise HeadstartError("some replicates failed; the rest are stored.\n" + "\n".join(failures))
+    return results
+
+
+def missing_jobs(plan: Plan, store: Store) -> list[Job]:
+    jobs, covered = [], dict[str, int]()
+    for info, planned in zip(plan.manifest.arms, plan.arms, strict=True):
+        stored, start = store.outcomes(info.key), covered.get(info.key, 0)
+        covered[info.key] = max(start, info.replicates)
+        if missing := [r for r in range(start, info.replicates) if r not in stored]:
+            built = planned.built
+            jobs.append(Job(info.label, info.key, built.arm, built.settings.seed, missing))
+    return jobs

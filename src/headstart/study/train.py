@@ -1,0 +1,92 @@
+"""Running the replicates that the store lacks, on threads."""
+
+import logging
+import sys
+import threading
+import time
+from collections import Counter, defaultdict, deque
+from concurrent.futures import CancelledError, ThreadPoolExecutor, wait
+from typing import NamedTuple
+
+from threadpoolctl import threadpool_limits
+from tqdm import tqdm
+
+from headstart.core.compiler import stop_when
+from headstart.core.errors import explain
+from headstart.core.records import Outcome
+from headstart.pipeline import Arm
+from headstart.study.sources import SourceCache
+from headstart.study.store import Store
+
+SAVE_SECONDS = 1.0  # the most work that kill -9 can lose, beside the replicates in progress
+GIVE_UP_AFTER = 3  # failures of one arm
+
+log = logging.getLogger(__name__)
+
+
+class Job(NamedTuple):
+    label: str
+    key: str
+    arm: Arm
+    seed: int
+    replicates: list[int]
+
+
+def train(jobs: list[Job], store: Store, threads: int) -> list[str]:
+    """Store every replicate that can be finished, even on Ctrl-C. Return what failed, and why."""
+    waiting = deque((job, replicate) for job in jobs for replicate in job.replicates)
+    finished: deque[tuple[str, int, Outcome]] = deque()
+    failures: dict[str, None] = {}
+    strikes: Counter[str] = Counter()
+    sources, stop = SourceCache(store.folder), threading.Event()
+
+    def work() -> None:
+        stop_when(stop)
+        while not stop.is_set():
+            try:
+                job, replicate = waiting.popleft()
+            except IndexError:
+                return
+            try:
+                if strikes[job.key] < GIVE_UP_AFTER:
+                    finished.append(
+                        (job.key, replicate, job.arm.replicate(job.seed, replicate, sources))
+                    )
+            except CancelledError:
+                return
+            except Exception as error:
+                log.info("%s, replicate %d failed", job.label, replicate, exc_info=True)
+                failures[f"{job.label}: {explain(error)}"] = None
+                strikes[job.key] += 1
+
+    def save() -> int:
+        blocks: dict[str, dict[int, Outcome]] = defaultdict(dict)
+        batch = finished.copy()
+        for key, replicate, outcome in batch:
+            blocks[key][replicate] = outcome
+        for key, block in blocks.items():
+            store.add(key, block)
+        for _ in batch:  # only now, so that Ctrl-C during a write loses nothing
+            finished.popleft()
+        return len(batch)
+
+    pause = 0.2 if sys.stderr.isatty() else 10  # a log file wants few lines
+    progress = tqdm(
+        total=len(waiting), unit=" replicates", delay=2, mininterval=pause, miniters=0, leave=False
+    )
+    pool, saved, last_save = ThreadPoolExecutor(threads), 0, time.monotonic()
+    # One BLAS thread each: replicates fill the cores, and sums then have one order everywhere.
+    with progress, threadpool_limits(1):
+        try:
+            workers = [pool.submit(work) for _ in range(min(threads, len(waiting)))]
+            while wait(workers, timeout=0.2).not_done:
+                if time.monotonic() - last_save > SAVE_SECONDS:
+                    saved, last_save = saved + save(), time.monotonic()
+                progress.update(saved + len(finished) - progress.n)
+        finally:
+            stop.set()
+            pool.shutdown(wait=False)
+            save()
+    for worker in workers:
+        worker.result()
+    return list(failures)
