@@ -7,9 +7,10 @@ names a cell that is not empty, and serves its oldest job.
 """
 
 from dataclasses import field
-from typing import Literal
+from typing import Annotated
 
 import numpy as np
+from pydantic import Field
 
 from headstart.core.compiler import Buffer, Component, Constant
 from headstart.core.errors import SettingError
@@ -44,7 +45,7 @@ def view(pairs: dict[int, int], acting: list[int]) -> View:
 
 
 class JobScheduling(Task):
-    types: tuple[Literal[1, 2, 3, 4], ...] = (1, 2, 3, 4)
+    types: tuple[Annotated[int, Field(ge=1, le=len(CURVES))], ...] = (1, 2, 3, 4)
     kinds: Constant[int] = field(init=False)
     utility: Array = field(init=False)  # by type and age
     waiting: Array = field(init=False)  # the number of jobs, by type and time of arrival

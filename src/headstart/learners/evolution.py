@@ -89,7 +89,7 @@ def configuration(genetics: Genetics, inputs: int, outputs: int) -> Any:
         "max_value": LARGEST_WEIGHT,
     }
     constant = evolving | {"init_mean": 1.0, "init_stdev": 0.0, "mutate_rate": 0.0}
-    attributes = {
+    attributes: dict[str, dict[str, Any]] = {
         "weight": evolving,
         "bias": evolving,
         "response": constant,

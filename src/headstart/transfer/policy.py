@@ -35,7 +35,7 @@ def translate(
     rows, columns = block_diag(variables, same), block_diag(actions, same)
     weights, biases = rows @ source.weights @ columns.T, source.biases @ columns.T
 
-    new_inputs, new_outputs = ~variables.any(axis=1), ~actions.any(axis=1)
+    new_inputs, new_outputs = variables.sum(axis=1) == 0, shares[:, 0] == 0
     starts, ends = np.nonzero(new_inputs[:, None] | new_outputs)
     weights[:, starts, ends] = rng.normal(0, spread, (len(source), len(starts)))
     biases[:, np.flatnonzero(new_outputs)] = rng.normal(0, spread, (len(source), new_outputs.sum()))

@@ -1,0 +1,132 @@
+"""TIMBREL (Taylor, Jong & Stone 2008): source instances fill the gaps in the target's model.
+
+Where the target's own instances weigh too little for a pair (x, a) to be known, the source's
+nearest are translated and added until they suffice. Real instances thus displace borrowed ones.
+
+Each view of the mapping that offers a gives one part of a translated instance: a transition of
+the source action that it maps a to, near x as the view reads it. The part says how the view's
+variables change; variables in no part stay as they are. The instance has the product of its
+parts' kernel weights and the mean of their rewards, and ends the episode if all of them do.
+"""
+
+import numpy as np
+from scipy.spatial import KDTree
+
+from headstart.core.errors import SettingError
+from headstart.core.mapping import UNMAPPED, Mapping
+from headstart.core.records import Array
+from headstart.learners.base import Learner, Transitions
+from headstart.learners.fitted_rmax import FittedRmax
+from headstart.learners.grid import REACH, Grid
+from headstart.learners.instances import (
+    CHANGE,
+    DISCOUNT,
+    REWARD,
+    WEIGHT,
+    BorrowedInstances,
+    Lender,
+)
+from headstart.learners.prior import Prior
+from headstart.mappings.context import Context
+from headstart.transfer.base import TransferMethod
+
+NO_PART = -1
+
+
+class Translator(Lender):
+    """Puts an instance together from its parts when the model asks for it."""
+
+    parts: Array  # instances as rows, with NaN for the change in a variable outside the view
+    chosen: Array  # (pairs, ranks, views): a row of `parts`, or NO_PART
+    weights: Array  # (pairs, ranks), falling to zero where no more are within reach
+    discount: float
+
+    def lend(self, pair: int, rank: int, instance: Array) -> bool:
+        if self.weights[pair, rank] == 0:
+            return False
+        instance[WEIGHT] = self.weights[pair, rank]
+        for column in range(REWARD, len(instance)):
+            total, terms = 0.0, 0
+            for part in self.chosen[pair, rank]:
+                if part != NO_PART and not np.isnan(self.parts[part, column]):
+                    total += self.parts[part, column]
+                    terms += 1
+            instance[column] = total / max(terms, 1)
+        if instance[DISCOUNT]:  # some part goes on
+            instance[DISCOUNT] = self.discount
+        return True
+
+
+def as_parts(transitions: Transitions, variables: Array, dimensions: int) -> Array:
+    """Source transitions as one view sees them, in the target's variables."""
+    parts = np.full((len(transitions.actions), CHANGE + dimensions), np.nan)
+    parts[:, REWARD], parts[:, DISCOUNT] = transitions.rewards, ~transitions.terminated
+    changes = transitions.next_states - transitions.states
+    for ours in np.unique(variables[variables != UNMAPPED]):
+        parts[:, CHANGE + ours] = changes[:, variables == ours].mean(axis=1)
+    return parts
+
+
+def nearest(
+    transitions: Transitions, variables: Array, action: int, grid: Grid, ranks: int
+) -> tuple[Array, Array]:
+    """For each grid point, the nearest transitions of a source action, and their weights."""
+    theirs = np.flatnonzero(variables != UNMAPPED)
+    ours, rows = variables[theirs], np.flatnonzero(transitions.actions == action)
+    scale = (grid.breadths / grid.spacing)[ours]
+    # A view sees only some of the variables, so many points look the same to it.
+    queries, same = np.unique(grid.states[:, ours], axis=0, return_inverse=True)
+    tree = KDTree(transitions.states[rows][:, theirs] * scale)
+    distances, found = tree.query(queries * scale, range(1, ranks + 1), distance_upper_bound=REACH)
+    return np.append(rows, 0)[found][same], np.exp(-(distances**2))[same]
+
+
+class SourceInstances(BorrowedInstances):
+    transitions: tuple[Transitions, ...]  # of each source
+    mappings: tuple[Mapping, ...]
+    discount: float  # the target's
+
+    def lender(self, grid: Grid, neighbours: int) -> Translator:
+        views = max(len(mapping.variables) for mapping in self.mappings)
+        shape = (grid.size, self.mappings[0].actions.shape[1], len(self.mappings), neighbours)
+        chosen, weights = np.full((*shape, views), NO_PART, np.int32), np.ones(shape)
+        parts: list[Array] = []
+        for source, mapping in enumerate(self.mappings):
+            transitions = self.transitions[source]
+            for view, variables in enumerate(mapping.variables):
+                start, actions = sum(map(len, parts)), mapping.actions[view]
+                parts.append(as_parts(transitions, variables, grid.dimensions))
+                offered = np.flatnonzero(actions.any(axis=1) & (variables != UNMAPPED).any())
+                for a in offered:
+                    rows, weight = nearest(
+                        transitions, variables, actions[a].argmax(), grid, neighbours
+                    )
+                    chosen[:, a, source, :, view] = start + rows
+                    weights[:, a, source] *= weight
+        weights[(weights < np.exp(-(REACH**2))) | (chosen == NO_PART).all(axis=-1)] = 0
+
+        # The sources' instances compete by nearness.
+        pooled = weights.reshape(shape[0] * shape[1], -1)
+        order = np.argsort(-pooled, axis=1, kind="stable")[:, :neighbours]
+        pairs = np.arange(len(pooled))[:, None]
+        return Translator(
+            parts=np.concatenate(parts),
+            chosen=chosen.reshape(*pooled.shape, views)[pairs, order],
+            weights=pooled[pairs, order],
+            discount=self.discount,
+        )
+
+
+class Timbrel(TransferMethod):
+    learners = (FittedRmax,)
+    source_learners = (Learner,)
+
+    def prior(self, context: Context) -> Prior:
+        transitions = tuple(source.experience.transitions for source in context.sources)
+        if any(s.steps != 0 and not len(s.experience.transitions.actions) for s in context.sources):
+            raise SettingError("source.transitions", "timbrel needs the source to record some")
+        return SourceInstances(
+            transitions=transitions,
+            mappings=tuple(context.mappings),
+            discount=context.task.discount,
+        )
