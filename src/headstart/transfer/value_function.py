@@ -48,8 +48,9 @@ class ValueFunctionTransfer(TransferMethod):
             raise SettingError("source", f"networks can be copied from one source only. {INSTEAD}")
         for source in context.sources:
             check_settings(context.approximator, source.approximator)
-            if isinstance(context.finder, Given):  # a learned mapping is checked once it is found
-                check_links(context, source, context.finder.between(context.task, source.task))
+        if isinstance(context.finder, Given):  # a learned mapping is checked once it is found
+            for source, mapping in zip(context.sources, context.mappings, strict=True):
+                check_links(context, source, mapping)
 
     def prior(self, context: Context) -> Prior:
         if isinstance(context.approximator, Table):
@@ -102,7 +103,6 @@ def check_settings(ours: Approximator, theirs: Approximator) -> None:
 
 def check_links(context: Context, source: Source, mapping: Mapping) -> None:
     """Refuse a mapping that would put a weight where it means something else."""
-    mapping.check(context.task, source.task)
     if isinstance(context.approximator, Network):
         for a, action in enumerate(context.task.actions):
             if mapping.actions[:, a].any(axis=0).sum() > 1:

@@ -1,0 +1,8 @@
+# A neural network for each action, with one layer of sigmoid units
+_target_: headstart.approximators.network.Network
+hidden: ${usual:30}
+steepness: ${usual:32.0}  # of the untrained units
+usual:
+  with:
+    mountain_car*:  # every update moves the whole function, so the tiles' step is too large
+      learner: {step_size: 0.1}

@@ -1,0 +1,28 @@
+# Keepaway with three keepers and two takers
+defaults:
+  - override /approximator@_global_.approximator: tiles
+_target_: headstart.domains.keepaway.task.Keepaway
+keepers: 3
+takers: 2
+field_size: 25.0
+perception: normal  # or exact
+passing: accurate  # or inaccurate
+reward: time  # or flat, giveaway
+discount: 1.0
+max_steps: 36000
+usual:
+  replicates: 10
+  learner: {step_size: 0.125, epsilon: 0.01}
+  source: {episodes: 3000}
+  target: {steps: 720000}  # an hour is 36,000 cycles
+  threshold: {value: 11.5, window: 1000}
+  metrics: {floor: 0}
+  with:
+    tiles:
+      approximator: {tilings: 32, tiles: null, joint: false}
+    rbf:
+      approximator: {tiles: null, centres: 4, sigma: 0.25, joint: false}
+    network:
+      approximator: {hidden: 20}
+    from_knight_joust:
+      source: {episodes: 50000}

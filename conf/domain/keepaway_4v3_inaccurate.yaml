@@ -1,0 +1,5 @@
+# 4v3 Keepaway with inaccurate passes, and inaccurate 3v2 as its source
+defaults: [keepaway_4v3, _self_]
+passing: inaccurate
+usual:
+  source: {domain: keepaway_3v2_inaccurate}
