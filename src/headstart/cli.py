@@ -68,7 +68,7 @@ def list_options(arguments: list[str]) -> None:
 
 
 def _parse(command: Any, arguments: list[str], **defaults: str | None) -> argparse.Namespace:
-    """A sub-command's optional NAME and its settings, given as --some-key VALUE or some_key=VALUE."""
+    """A sub-command's NAME and settings, given as --some-key VALUE or some_key=VALUE."""
     parser = argparse.ArgumentParser(f"headstart {sys.argv[1]}", description=command.__doc__)
     parser.add_argument("name", nargs="?", metavar="NAME")
     flags = {key: "--" + key.replace("_", "-") for key in defaults}

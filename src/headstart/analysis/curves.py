@@ -52,7 +52,7 @@ def curve(outcome: Outcome, scoring: Scoring) -> Curve:
 
 
 def trailing_mean(values: Array, window: int) -> Array:
-    """The mean of the last `window` values at each point, or of all so far while there are fewer."""
+    """The mean of the last `window` values at each point, or of all while there are fewer."""
     sums = values.cumsum()
     sums[window:] -= sums[:-window].copy()
     sums[window:] /= window

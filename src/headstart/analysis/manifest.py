@@ -76,4 +76,5 @@ class Manifest(Record):
     @classmethod
     def from_data(cls, data: dict[str, Any]) -> Self:
         arms = [ArmInfo(**arm | {"scoring": Scoring(**arm["scoring"])}) for arm in data["arms"]]
-        return cls(**data | {"arms": arms, "claims": [Claim(**c) for c in data["claims"]]})
+        data = data | {"arms": arms, "claims": [Claim(**claim) for claim in data["claims"]]}
+        return cls(**data)

@@ -113,7 +113,7 @@ class Results:
 
     @cached_property
     def _metrics(self) -> dict[str, pd.DataFrame]:
-        frames = {}
+        frames: dict[str, pd.DataFrame] = {}
         for panel in self.panels:
             curves = {arm.label: self.curves[arm.label] for arm in panel}
             measured = measure(self.outcomes, curves, panel[0].scoring).set_index("replicate")

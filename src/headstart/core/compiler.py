@@ -140,9 +140,10 @@ def _kind(value: Any) -> Any:
     if isinstance(value, np.ndarray):
         return np.ndarray, value.dtype, value.ndim, value.flags.c_contiguous, value.flags.writeable
     if isinstance(value, Component):
-        layout = _layout(type(value))
+        cls: type = type(value)
+        layout = _layout(cls)
         return (
-            type(value),
+            cls,
             tuple([getattr(value, name) for name in layout.constants]),
             tuple([_kind(getattr(value, name)) for name in layout.others]),
             tuple([getattr(value, name).size for name in layout.locals]),

@@ -1,7 +1,9 @@
 """Random streams that compiled code can draw from without a function call."""
 
 import math
+import struct
 from dataclasses import field
+from hashlib import sha256
 from zlib import crc32
 
 import numpy as np
@@ -27,8 +29,8 @@ class Random(Component):
     d: Unsigned = field(init=False)
 
     def __post_init__(self) -> None:
-        sequence = np.random.SeedSequence(self.seed, spawn_key=self.path)
-        self.a, self.b, self.c, self.d = sequence.generate_state(4, np.uint64).tolist()
+        name = sha256(repr((self.seed, self.path)).encode()).digest()
+        self.a, self.b, self.c, self.d = struct.unpack("<4Q", name)
 
     def spawn(self, *roles: str | int) -> "Random":
         """The independent stream for a role, however much has been drawn from this one."""

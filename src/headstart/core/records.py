@@ -59,7 +59,8 @@ def annotations(cls: type) -> dict[str, Any]:
 
 
 def settings(record: Any) -> dict[str, Any]:
-    return {name: getattr(record, name) for name in _validators(type(record))}
+    cls: type = type(record)
+    return {name: getattr(record, name) for name in _validators(cls)}
 
 
 def describe(value: Any) -> Any:
@@ -105,17 +106,6 @@ def _validator(hint: Any) -> Callable[[Any], Any]:
     return TypeAdapter(hint, config=RULES).validator.validate_python
 
 
-def _checked(name: str, value: Any, validate: Callable[[Any], Any]) -> Any:
-    try:
-        checked = validate(value)
-    except ValidationError as error:
-        problem = error.errors()[0]["msg"].removeprefix("Input ")
-        raise SettingError(name, f"{problem}, not {value!r}") from None
-    if isinstance(value, bool) and not isinstance(checked, bool):
-        raise SettingError(name, f"should be a number, not {value!r}")
-    return checked
-
-
 def _checking(cls: type, init: Callable[..., None]) -> Callable[..., None]:
     required = {f.name for f in fields(cls) if f.init and f.default is f.default_factory is MISSING}
 
@@ -125,9 +115,15 @@ def _checking(cls: type, init: Callable[..., None]) -> Callable[..., None]:
         for name, value in given.items():
             if name not in validators:
                 raise SettingError(name, unknown("key", name, validators))
-            given[name] = _checked(name, value, validators[name])
-        for name in required - given.keys():
-            raise SettingError(name, "needs a value")
+            try:
+                given[name] = validators[name](value)
+            except ValidationError as error:
+                problem = error.errors()[0]["msg"].removeprefix("Input ")
+                raise SettingError(name, f"{problem}, not {value!r}") from None
+            if type(value) is bool and given[name] is not value:
+                raise SettingError(name, f"should be a number, not {value!r}")
+        if not given.keys() >= required:
+            raise SettingError(min(required - given.keys()), "needs a value")
         init(self, **given)
 
     return checking_init

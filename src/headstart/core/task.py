@@ -1,6 +1,5 @@
 """Tasks: what an agent interacts with. A domain is a task that can `sample` others like it."""
 
-from copy import deepcopy
 from dataclasses import field
 from typing import ClassVar, NamedTuple, Self
 
@@ -57,8 +56,8 @@ class Task(Component):
         return np.zeros(len(variables), int if all(v.discrete for v in variables) else float)
 
     def sample(self, rng: Random) -> Self:
-        """Draw a task from this domain. Most domains hold a single task."""
-        return deepcopy(self)
+        """Draw a task from this domain. Most hold a single one, and runs work on copies."""
+        return self
 
     def same_as(self, other: "Task") -> bool:
         """Whether `other`, as a source, would give this task away. Such sources are redrawn."""

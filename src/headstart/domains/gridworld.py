@@ -1,26 +1,40 @@
 """A grid with slippery moves, crossed from corner to corner."""
 
+from dataclasses import field
+from functools import cache
 from typing import Annotated
 
 import numpy as np
 from pydantic import Field
 
+from headstart.core.compiler import Buffer
 from headstart.core.random import Random
 from headstart.core.records import Array, Probability
 from headstart.core.task import Task, Variable
 
-EAST = np.array([0, 1, 0, -1])  # how far each action moves along x
-NORTH = np.array([1, 0, -1, 0])
+EAST = (0, 1, 0, -1)  # how far each action moves along x
+NORTH = (1, 0, -1, 0)
+
+
+@cache
+def moves(size: int) -> Array:
+    """For each coordinate and action, where it ends up as an x and as a y."""
+    ends = np.arange(size)[:, None, None] + np.transpose([EAST, NORTH])
+    return ends.clip(0, size - 1).ravel()
 
 
 class Gridworld(Task):
     """Each step pays -1. With probability `slip`, a uniformly random move replaces the action."""
 
-    size: Annotated[int, Field(ge=2)] = 10
+    size: Annotated[int, Field(ge=2, le=100_000)] = 10
     slip: Probability = 0.2
     discount: Probability = 0.99
+    moved: Buffer = field(init=False)
 
     actions = ("north", "east", "south", "west")
+
+    def __post_init__(self) -> None:
+        self.moved = moves(self.size)
 
     @property
     def variables(self) -> tuple[Variable, ...]:
@@ -31,8 +45,6 @@ class Gridworld(Task):
 
     def step(self, state: Array, action: int, rng: Random) -> tuple[float, bool]:
         action = rng.swap(action, self.slip, 4)
-        edge = self.size - 1
-        x = min(max(state[0] + EAST[action], 0), edge)
-        y = min(max(state[1] + NORTH[action], 0), edge)
+        x, y = self.moved[8 * state[0] + 2 * action], self.moved[8 * state[1] + 2 * action + 1]
         state[0], state[1] = x, y
-        return -1.0, x + y == 2 * edge
+        return -1.0, x + y == 2 * (self.size - 1)

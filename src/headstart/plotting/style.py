@@ -56,7 +56,7 @@ def legend(axes: Axes, handles: dict[str, Any], **options: Any) -> None:
     room = axes.get_figure(root=True).get_figwidth() / axes.get_gridspec().ncols  # type: ignore[union-attr]
     longest = max(map(len, handles), default=1)
     columns = max(1, min(4, int(room * 14 // (longest + 8))))
-    placement = {
+    placement: dict[str, Any] = {
         "loc": "upper center",
         "bbox_to_anchor": (0.5, 0),
         "borderaxespad": 4.2,

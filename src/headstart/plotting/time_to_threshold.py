@@ -89,6 +89,6 @@ def _shares(axes: Axes, results: Results, arms: list[ArmInfo]) -> None:
         x, share = np.r_[0, x] * scoring.time_scale, np.r_[0, share]
         (handles[label],) = axes.step(x, share, where="post", **line)
     axes.set(xlabel=f"Learning time in the target ({scoring.time_unit})", ylim=(-0.02, 1.02))
-    axes.set(ylabel="Share of runs that have reached it", title="Kaplan-Meier estimate")
+    axes.set(ylabel="Share of runs that reached it", title="Kaplan-Meier estimate")
     style.plain_numbers(axes.xaxis)
     style.legend(axes, handles)

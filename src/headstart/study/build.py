@@ -136,7 +136,7 @@ def _source(
     method: TransferMethod,
     depth: int,
 ) -> Arm:
-    """A source is the run that its own domain would give, save for what it takes from the target."""
+    """A source is the run that its own domain gives, save for what it takes from the target."""
     shared = {*method.shares, *(("domain", "learner", "approximator") if domain is None else ())}
     chosen = {"domain": domain, "learner": source.learner, "approximator": source.approximator}
     chosen = {group: option for group, option in chosen.items() if option is not None}

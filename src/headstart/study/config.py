@@ -6,7 +6,7 @@ thousandth arm of a sweep far cheaper than the first.
 
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from copy import deepcopy
 from fnmatch import fnmatchcase
 from functools import cache
@@ -44,7 +44,7 @@ OmegaConf.register_new_resolver("usual", _usual, replace=True)
 
 
 class Composer:
-    """Hydra's config loader, kept apart from Hydra's global state so that notebooks can reuse it."""
+    """Hydra's config loader, apart from Hydra's global state, so that notebooks can reuse it."""
 
     def __init__(self, config_dir: str | None = None) -> None:
         if not isinstance(version.getbase(), Version):  # inside her own Hydra app, leave it be
@@ -61,16 +61,14 @@ class Composer:
                 if folder not in sys.path:
                     sys.path.append(folder)
         self.loader = ConfigLoaderImpl(search_path)
+        self.options: Callable[[str], list[str]] = cache(self.loader.get_group_options)
         self.groups = [g for g in self.loader.list_groups("") if g != "hydra" and self.options(g)]
         self._compose = cache(self._compose_once)
         self._open_keys = cache(self._find_open_keys)
 
-    def options(self, group: str) -> list[str]:
-        return self.loader.get_group_options(group)
-
     def summary(self, group: str, option: str) -> str:
         """The first line of comment in an option's file."""
-        for folder in filter(None, (files(PACKAGE), self.config_dir and Path(self.config_dir))):
+        for folder in (files(PACKAGE), Path(self.config_dir or "")):
             if (path := folder / group / f"{option}.yaml").is_file():
                 comments = re.findall(
                     r"^# *(?![ @])(.*)", path.read_text("utf-8-sig"), re.MULTILINE

@@ -6,6 +6,7 @@ Reading one creates records only, and runs no code that the file chooses.
 
 import json
 from collections.abc import Callable
+from dataclasses import fields
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -15,7 +16,7 @@ from filelock import FileLock
 
 from headstart.core.compiler import check_stop
 from headstart.core.fingerprint import digest, is_ours
-from headstart.core.records import RECORDS, Array, Record, annotations, dotted_name, settings
+from headstart.core.records import RECORDS, Array, Record, dotted_name, settings
 from headstart.core.task import Task, Variable
 from headstart.learners.base import Experience
 from headstart.study.files import atomic, read_or_set_aside
@@ -29,7 +30,7 @@ class SourceCache:
     def __call__(self, key: str, learn: Callable[[], Experience]) -> Experience:
         path = self.folder / f"{digest(key, numerics())}.npz"
         lock = FileLock(self.folder / "locks" / path.stem)
-        with lock.acquire(poll_interval=0.01, cancel_check=lambda: bool(check_stop())):
+        with lock.acquire(poll_interval=0.01, cancel_check=check_stop):
             experience = read_or_set_aside(path, read)
             if experience is None:
                 experience = learn()
@@ -55,9 +56,9 @@ def _pack(value: Any, arrays: dict[str, Array]) -> Any:
         return ["array", name]
     if isinstance(value, Record):
         # A task is rebuilt from its settings, since it may hold a simulator that cannot be stored.
-        names = settings(value) if isinstance(value, Task) else annotations(type(value))
-        fields = {name: _pack(getattr(value, name), arrays) for name in names}
-        return ["record", dotted_name(type(value)), fields]
+        names = settings(value) if isinstance(value, Task) else [f.name for f in fields(value)]
+        parts = {name: _pack(getattr(value, name), arrays) for name in names}
+        return ["record", dotted_name(type(value)), parts]
     if isinstance(value, dict):
         return ["dict", *(_pack(item, arrays) for item in value.items())]
     if type(value) in (list, tuple, Variable):
@@ -79,12 +80,12 @@ def _unpack(node: Any, arrays: Any) -> Any:
     if kind != "record":
         items = [_unpack(item, arrays) for item in rest]
         return {"dict": dict, "list": list, "tuple": tuple, "Variable": Variable._make}[kind](items)  # type: ignore[operator]
-    name, fields = rest[0], {key: _unpack(item, arrays) for key, item in rest[1].items()}
+    name, parts = rest[0], {key: _unpack(item, arrays) for key, item in rest[1].items()}
     if name not in RECORDS and is_ours(name):
         import_module(name.rpartition(".")[0])
     cls = RECORDS[name]
     if issubclass(cls, Task):
-        return cls(**fields)
+        return cls(**parts)
     record = object.__new__(cls)
-    vars(record).update(fields)
+    vars(record).update(parts)
     return record

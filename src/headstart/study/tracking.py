@@ -7,6 +7,7 @@ import socket
 import sqlite3
 import sys
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, NoReturn, Self
@@ -137,14 +138,11 @@ class Index:
         """The replicates and the run id of each logged arm. Clears what a killed process left."""
         from mlflow.entities import ViewType
 
-        view, runs, token = ViewType.ALL if deleted_too else ViewType.ACTIVE_ONLY, [], None
-        while not runs or token:
-            page = self.client.search_runs(
-                [experiment], f"tags.`{TAG}` != ''", view, page_token=token
-            )
-            runs, token = runs + list(page), page.token
-            if not page:
-                break
+        view = ViewType.ALL if deleted_too else ViewType.ACTIVE_ONLY
+        search = partial(self.client.search_runs, [experiment], f"tags.`{TAG}` != ''", view)
+        runs = list(page := search())
+        while page.token:
+            runs += (page := search(page_token=page.token))
         logged = {}
         for run in reversed(runs):
             if run.info.status == "FINISHED":
