@@ -1,2 +1,2 @@
-# Keepaway's fixed policy that passes to an open teammate when a taker is near
+# The domain's heuristic: in Keepaway, pass when pressed; in scheduling, serve the most at stake
 _target_: headstart.learners.fixed.HandCoded

@@ -36,10 +36,10 @@ class Genetics(Record):
     survival: Annotated[float, Field(gt=0, le=1)] = 0.2  # the share of a species that breeds
     initial_spread: NonNegative = 1.0  # the standard deviation of a new weight or bias
     mutation_rate: Probability = 0.9  # for each weight and bias
-    mutation_power: NonNegative = 0.5  # the standard deviation of a mutation
+    mutation_power: NonNegative = 0.25  # the standard deviation of a mutation
     add_node: Probability = 0.02  # for each child
     add_link: Probability = 0.1
-    compatibility_threshold: Positive = 3.0  # the genetic distance that founds a species
+    compatibility_threshold: Positive = 1.5  # the genetic distance that founds a species
     stagnation: Count = 15  # generations without progress, after which a species dies
 
 

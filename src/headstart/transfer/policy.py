@@ -45,6 +45,7 @@ def translate(
 class PolicyTransfer(TransferMethod):
     learners = (Neat,)
     source_learners = (Neat,)
+    shares = ("learner",)
 
     def prior(self, context: Context) -> Prior:
         """Each source that the mapping uses gives an equal share of networks, fittest first."""

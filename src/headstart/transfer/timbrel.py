@@ -120,6 +120,7 @@ class SourceInstances(BorrowedInstances):
 class Timbrel(TransferMethod):
     learners = (FittedRmax,)
     source_learners = (Learner,)
+    shares = ("learner",)  # unless source.learner names another
 
     def prior(self, context: Context) -> Prior:
         transitions = tuple(source.experience.transitions for source in context.sources)

@@ -1,0 +1,8 @@
+# 3D Mountain Car with a weaker engine and at most 500 steps, and the like 2D car as its source
+defaults: [mountain_car_3d, _self_]
+power: 0.0007
+max_steps: 500
+usual:
+  source: {domain: mountain_car_low_power}
+  threshold: {value: -400}
+  metrics: {floor: -500}

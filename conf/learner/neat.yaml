@@ -1,0 +1,28 @@
+# NEAT: evolves a population of policy networks. Needs the extra `neat`
+_target_: headstart.learners.neat.Neat
+population: ${usual:50}
+episodes_per_network: ${usual:5}  # its fitness is their mean return
+survival: ${usual:0.2}
+initial_spread: ${usual:1.0}
+mutation_rate: ${usual:0.9}
+mutation_power: ${usual:0.25}
+add_node: ${usual:0.02}
+add_link: ${usual:0.1}
+compatibility_threshold: ${usual:1.5}
+stagnation: ${usual:15}
+usual:
+  # Budgets count every network's episodes: 250 make a generation at the settings above.
+  source: {episodes: 2500}
+  target: {episodes: 5000, evaluate_every: null}
+  threshold: {window: 250}
+  with:
+    job_scheduling*:
+      learner: {population: 30, mutation_power: 0.125}
+      source: {episodes: 750}
+      target: {episodes: 2250}
+      threshold: {window: 150}
+    keepaway_*:
+      learner: {population: 30}
+      source: {episodes: 3000}
+      target: {steps: 360000}
+      threshold: {value: 7, window: 300}

@@ -1,0 +1,2 @@
+# Policy transfer: NEAT starts from the source's networks, translated through the mapping
+_target_: headstart.transfer.policy.PolicyTransfer
