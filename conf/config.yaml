@@ -6,6 +6,8 @@ defaults:
   - approximator: table
   - transfer_method: none
   - mapping: hand_coded
+  - potential_target: optimal
+  - feature_selector: all
   - domain: mountain_car_3d  # after the groups above, so that it can choose among their options
   - study: null
 
@@ -33,6 +35,7 @@ target:
   episodes: ${usual:200}
   steps: ${usual:null}  # when given, it replaces the episodes
   evaluate_every: ${usual:null}  # score a greedy episode after every so many
+  shuffle: false  # put its variables and actions in a random order, anew for each replicate
 
 threshold:
   value: ${usual:null}

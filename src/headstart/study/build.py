@@ -10,6 +10,7 @@ from headstart.approximators.base import Approximator
 from headstart.core.errors import HeadstartError, SettingError, unknown
 from headstart.core.records import Count, Natural, Record, annotations
 from headstart.core.task import Task
+from headstart.domains.shuffled import Shuffled
 from headstart.learners.base import Budget, Learner
 from headstart.mappings.context import MappingFinder
 from headstart.pipeline import Arm
@@ -42,6 +43,7 @@ class TargetSettings(Record):
     episodes: Count
     steps: Count | None
     evaluate_every: Count | None
+    shuffle: bool
 
 
 class ThresholdSettings(Record):
@@ -101,7 +103,7 @@ def build(
 
     method, source, target = parts["transfer_method"], settings.source, settings.target
     arm = Arm(
-        domain=parts["domain"],
+        domain=Shuffled(task=parts["domain"]) if target.shuffle else parts["domain"],
         learner=parts["learner"],
         approximator=parts["approximator"],
         budget=budget or _budget(target, evaluate_every=target.evaluate_every, keep_solution=False),

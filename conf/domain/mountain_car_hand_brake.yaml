@@ -1,0 +1,5 @@
+# Mountain Car in 2D with a hand brake, which stops the car and lasts five steps
+defaults:
+  - mountain_car
+  - _self_
+_target_: headstart.domains.hand_brake.HandBrake

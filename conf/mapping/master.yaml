@@ -1,0 +1,13 @@
+# MASTER: learned from random actions, by model error or, for large tasks, by a scalable search
+_target_: headstart.mappings.master.Master
+episodes: ${usual:null}  # of random actions; null plays 25, or more if needed to fill `transitions`
+transitions: ${usual:5000}  # used from each task
+skip_unseen: ${usual:false}  # leave a constant variable or an untried action unmapped
+search: auto  # enumerate up to 256 state mappings, and anneal beyond
+model:
+  _target_: headstart.mappings.models.Polynomial
+robust: true  # a trimmed mean and a median in place of the paper's plain means
+restarts: 10
+match_widths: true  # the annealing pairs only variables with the same usual tile width
+actions: auto  # inverse_error after enumerating and per_view after annealing; or best, average
+sources: inverse_error  # or best, average

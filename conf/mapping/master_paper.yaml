@@ -1,0 +1,7 @@
+# MASTER with the paper's networks and plain means, which is slower and less exact
+defaults:
+  - master
+  - _self_
+model:
+  _target_: headstart.mappings.models.Network
+robust: false
