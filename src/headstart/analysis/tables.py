@@ -7,6 +7,7 @@ from typing import Any
 
 import pandas as pd
 
+from headstart.analysis import features
 from headstart.analysis.claims import number
 from headstart.analysis.manifest import ArmInfo, Scoring
 from headstart.analysis.results import Results
@@ -131,7 +132,7 @@ def of(frame: pd.DataFrame, panel: list[ArmInfo]) -> pd.DataFrame:
 
 
 def text(results: Results) -> str:
-    blocks = []
+    blocks, selected = [], features.summary(results)
     for panel in results.panels:
         summary, scoring, title = of(results.summary, panel), panel[0].scoring, panel[0].title
         blocks.append(f"== {title if title == results.name else f'{results.name}: {title}'} ==")
@@ -139,6 +140,8 @@ def text(results: Results) -> str:
         blocks.append(textwrap.fill(notes(summary, scoring), WIDTH))
         if len(comparisons := of(results.comparisons, panel)):
             blocks.append(aligned(comparison_rows(comparisons, scoring), left=(0, 1, 4)))
+        if kept := features.rows(of(selected, panel)):
+            blocks.append(aligned(kept, left=(0, 1, 4)))
     if len(results.claims):
         blocks.append("== Claims ==")
     for claim in results.claims.itertuples():
@@ -196,6 +199,7 @@ def write_csv(frame: pd.DataFrame, path: Path) -> Path:
 def save_all(results: Results, folder: Path) -> list[Path]:
     claims = results.claims[["claim", "published", "measured", "verdict"]]
     frames = {"summary": results.summary, "comparisons": results.comparisons, "claims": claims}
+    frames["features"] = features.summary(results)
     paths = [write_csv(f, folder / f"{name}.csv") for name, f in frames.items() if len(f)]
     (folder / "summary.tex").write_text(latex(results), encoding="utf-8")
     return [*paths, folder / "summary.tex"]

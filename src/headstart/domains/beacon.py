@@ -29,6 +29,7 @@ class Beacon(Task):
     views: Array = field(init=False)  # the state in each cell
 
     actions = ("north", "east", "south", "west")
+    domain_relevant = ("goal_x", "goal_y")
 
     def __post_init__(self) -> None:
         rng, n = np.random.default_rng(self.layout), self.size

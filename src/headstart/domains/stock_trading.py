@@ -65,6 +65,10 @@ class StockTrading(Task):
     def actions(self) -> tuple[str, ...]:
         return (*(f"trade_{j + 1}" for j in range(self.sectors)), "wait")
 
+    @property
+    def domain_relevant(self) -> tuple[str, ...]:
+        return tuple(name for name in self.names if name.startswith(("own", "stock")))
+
     def sample(self, rng: Random) -> Self:
         return replace(self, market=rng.integer(2**32))
 

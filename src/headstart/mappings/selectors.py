@@ -20,6 +20,8 @@ from headstart.mappings.relevance import Estimate
 from headstart.mappings.task_values import TaskValues
 
 NEGLIGIBLE = 1e-9  # a share of the values' variance that is only rounding
+# The jackknife's intervals are cautious, and the exponential's leave out its bias.
+CONFIDENCE = {"jackknife": 0.5, "exponential": 0.95}
 
 Confidence = Annotated[float, Field(ge=0, lt=1)]
 
@@ -62,19 +64,20 @@ class All(FeatureSelector):
 
 
 class Fixed(FeatureSelector):
-    features: tuple[str, ...]  # with none, the potential depends on the action alone
+    features: tuple[str, ...] | None = None  # if empty, the potential depends on the action alone
 
     def check(self, features: Sequence[str], tasks: int) -> None:
+        if self.features is None:
+            problem = f"needs a list of the features to keep, out of [{','.join(features)}]"
+            raise SettingError("feature_selector.features", problem)
         for name in self.features:
             if name not in features:
                 raise SettingError("feature_selector.features", unknown("feature", name, features))
 
     def select(self, values: TaskValues, rng: np.random.Generator) -> list[Decision]:
         self.check(values.names, values.tasks)
-        return [
-            Decision(name, name in self.features, "named" if name in self.features else "not named")
-            for name in values.names
-        ]
+        named = {name: name in (self.features or ()) for name in values.names}
+        return [Decision(name, yes, "named" if yes else "not named") for name, yes in named.items()]
 
 
 class Elimination(FeatureSelector):
@@ -115,7 +118,7 @@ class FsTek(Elimination):
     """A feature stays if the interval of its k-relevance, extrapolated to k = ∞, is above zero."""
 
     extrapolation: Literal["jackknife", "exponential"] = "jackknife"
-    confidence: Confidence = 0.8
+    confidence: Confidence | None = None  # None takes the one that suits the extrapolation
 
     @property
     def tasks_needed(self) -> int:
@@ -123,11 +126,12 @@ class FsTek(Elimination):
 
     def scores(self, values: TaskValues, rng: np.random.Generator) -> list[Estimate]:
         sets = [[name] for name in values.names]
+        confidence = CONFIDENCE[self.extrapolation] if self.confidence is None else self.confidence
         if self.extrapolation == "jackknife":
-            return [relevance.jackknife(values, each, self.confidence) for each in sets]
+            return [relevance.jackknife(values, each, confidence) for each in sets]
         lengths = relevance.usual_lengths(values.tasks)
         curves = relevance.curves(values, sets, lengths, rng)[..., 0]
-        return [relevance.exponential(lengths, curve, self.confidence)[0] for curve in curves]
+        return [relevance.exponential(lengths, curve, confidence)[0] for curve in curves]
 
 
 class CrossValidated(FeatureSelector):

@@ -51,6 +51,13 @@ class SharedPolicy:
         policy = softmax(genes.reshape(self.shape), axis=1)
         return self.planner.evaluate([policy[seen] for seen in self.observations])
 
+    def consensus(self) -> Array:
+        """Genes for the mean of the tasks' optimal policies, with a little exploration."""
+        votes = np.zeros(self.shape)
+        for seen, plan in zip(self.observations, self.planner.optimal(), strict=True):
+            np.add.at(votes, seen, plan.policy)
+        return np.log(votes / votes.sum(axis=1, keepdims=True) + 0.01).ravel()
+
     def loss(self, genes: Array) -> tuple[float, Array]:
         """-J and its gradient."""
         plans = self.plans(genes)
@@ -68,7 +75,7 @@ class SharedPolicy:
 class CrossTask(PotentialTarget):
     search: Literal["gradient", "genetic"] = "gradient"
     features: tuple[str, ...] | None = None  # that the policy sees; None is all of them
-    # The gradient search, by L-BFGS: from the uniform policy, and then from random ones.
+    # The gradient search, by L-BFGS: from the tasks' consensus, and then from near it.
     iterations: Count = 100
     restarts: Natural = 2
     # The genetic search, with the paper's settings. The number of generations is ours.
@@ -98,6 +105,7 @@ class CrossTask(PotentialTarget):
     def climb(self, shared: SharedPolicy, rng: np.random.Generator) -> Array:
         starts = rng.normal(size=(1 + self.restarts, np.prod(shared.shape)))
         starts[0] = 0.0
+        starts += shared.consensus()
         bounds = [(-GENE_LIMIT, GENE_LIMIT)] * starts.shape[1]
         options = {"maxiter": self.iterations, "ftol": 1e-7}
         ends = [

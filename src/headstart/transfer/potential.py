@@ -75,7 +75,7 @@ class PotentialLearner(Record):
             experiences = self.target.learn(sources, context)
             functions = [experience.solution for experience in experiences]
             if why := self._as_they_are(experiences):
-                report_features(context, [Decision(name, True, why) for name in task.names])
+                report_features(context, task, [Decision(name, True, why) for name in task.names])
                 return [mapped(f, task, m) for f, m in zip(functions, mappings, strict=True)]
             samples = [self._learned(experience, on_states) for experience in experiences]
         kept = self._select(context, sources[0], samples)
@@ -137,7 +137,7 @@ class PotentialLearner(Record):
                 f"{type(self.selector).__name__}.select must return one Decision for each of "
                 f"{', '.join(values.names)}"
             )
-        report_features(context, sorted(decisions, key=lambda d: values.names.index(d.feature)))
+        report_features(context, source.task, decisions)
         if self.curves:
             report_curves(context, values)
         return [decision.feature for decision in decisions if decision.kept]

@@ -1,4 +1,4 @@
-"""What a run of shaping reports: the tables `features`, `k_relevance`, `limits` and `potential`."""
+"""What a run of shaping reports: its features, their k-relevance, and a map of its potential."""
 
 from collections.abc import Sequence
 
@@ -18,9 +18,15 @@ from headstart.mappings.task_values import TaskValues
 MAP_POINTS = 15  # along each axis of a slice through the potential
 
 
-def report_features(context: Context, decisions: Sequence[Decision]) -> None:
-    columns = zip(Decision._fields, zip(*decisions, strict=True), strict=True)
-    context.report("features", **dict(columns))
+def report_features(context: Context, source: Task, decisions: Sequence[Decision]) -> None:
+    """A domain that knows its right features names them in `domain_relevant`."""
+    ordered = sorted(decisions, key=lambda decision: source.names.index(decision.feature))
+    context.report(
+        "features", **dict(zip(Decision._fields, zip(*ordered, strict=True), strict=True))
+    )
+    if (right := getattr(source, "domain_relevant", None)) is not None:
+        kept = {decision.feature for decision in decisions if decision.kept}
+        context.report("selection", right=kept == set(right))
 
 
 def report_curves(context: Context, values: TaskValues) -> None:

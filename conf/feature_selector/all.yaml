@@ -1,0 +1,2 @@
+# Keeps every feature
+_target_: headstart.mappings.selectors.All

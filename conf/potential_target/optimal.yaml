@@ -1,0 +1,2 @@
+# Each source task's optimal values
+_target_: headstart.transfer.targets.Optimal

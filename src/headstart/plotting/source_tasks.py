@@ -1,0 +1,90 @@
+"""Each selector's accuracy, and the reward that it earns, against the number of source tasks."""
+
+from collections import defaultdict
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import NullLocator
+from scipy.stats import binomtest
+
+from headstart.analysis.manifest import ArmInfo
+from headstart.analysis.results import Results
+from headstart.analysis.statistics import interval
+from headstart.plotting import style
+
+TABLE = "features"
+
+Lines = dict[str, dict[int, ArmInfo]]  # by selector, and then by the number of source tasks
+Interval = tuple[float, float, float]
+
+
+def draw(results: Results) -> Figure | None:
+    """If a sweep varies `source.tasks`."""
+    shown = [(panel[0].title, lines) for panel in results.panels if (lines := _lines(panel))]
+    shown = shown[: style.MAX_PANELS // 2]
+    if not shown:
+        return None
+    names = list(dict.fromkeys(name for _, lines in shown for name in lines))
+    known = "selection" in results.table_names
+    measures = [("Share with exactly the right features", _accuracy)] * known
+    measures += [("Total reward, less that of scratch", _gain)]
+    figure, panels = style.grid(len(measures) * len(shown), 4.8, 3.9, columns=len(measures))
+    each = ((title, lines, *measure) for title, lines in shown for measure in measures)
+    for axes, (title, lines, label, measure) in zip(panels, each, strict=True):
+        points = {
+            name: {tasks: measure(results, arm) for tasks, arm in sorted(arms.items())}
+            for name, arms in lines.items()
+        }
+        _plot(axes, points, names)
+        axes.set(title=title, xlabel="Source tasks", ylabel=label)
+    note = (
+        f"Means of {style.replicate_count(list(results.summary.replicates))}, with 95% intervals: "
+    )
+    note += "Wilson's for a share, and a bootstrap of paired differences for reward."
+    style.caption(figure, note)
+    return figure
+
+
+def _lines(panel: list[ArmInfo]) -> Lines:
+    arms = [arm for arm in panel if arm.columns.get("feature_selector", "none") != "none"]
+    keys = [k for k in panel[0].columns if len({repr(arm.columns[k]) for arm in arms}) > 1]
+    lines: Lines = defaultdict(dict)
+    for arm in arms:
+        others = [k for k in keys if k not in ("source.tasks", "feature_selector")]
+        parts = [arm.columns["feature_selector"]]
+        for key in others:
+            if (value := arm.columns[key]) is not None:
+                parts.append(value if isinstance(value, str) else f"{key}={value}")
+        lines[", ".join(parts)][arm.config["source"]["tasks"]] = arm
+    several = [(name, line) for name, line in lines.items() if len(line) > 1]
+    return dict(several[: len(style.COLOURS)])
+
+
+def _accuracy(results: Results, arm: ArmInfo) -> Interval:
+    rows = results.table_of(arm.label, "selection")
+    if not len(rows):
+        return np.nan, np.nan, np.nan
+    test = binomtest(int(rows.right.sum()), len(rows))
+    return test.statistic, *test.proportion_ci(method="wilson")
+
+
+def _gain(results: Results, arm: ArmInfo) -> Interval:
+    own, baseline = (results.metrics_of(name).total_reward for name in (arm.label, arm.baseline))
+    return interval((own - baseline).to_numpy(float))
+
+
+def _plot(axes: Axes, points: dict[str, dict[int, Interval]], names: list[str]) -> None:
+    handles = {}
+    for name, line in points.items():
+        i = names.index(name) % len(style.COLOURS)
+        mean, low, high = np.transpose(list(line.values()))
+        x = np.array(list(line)) * 1.025 ** (i - len(names) / 2)  # apart, so that the bars show
+        look = {"color": style.COLOURS[i], "ls": style.DASHES[i % len(style.DASHES)], "marker": "o"}
+        spread = np.abs([mean - low, high - mean])
+        handles[name] = axes.errorbar(x, mean, spread, ms=3, elinewidth=0.8, **look)
+    counts = sorted({tasks for line in points.values() for tasks in line})
+    axes.set_xscale("log")
+    axes.set_xticks(counts, list(map(str, counts)))
+    axes.xaxis.set_minor_locator(NullLocator())
+    style.legend(axes, handles)
