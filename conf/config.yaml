@@ -15,6 +15,7 @@ name: null  # the study's or the domain's
 seed: 0
 replicates: ${usual:25}
 threads: null  # every core
+replicates_per_job: null  # with a launcher; null makes one job of each arm
 output_dir: outputs
 plot_dir: plots
 figures: true

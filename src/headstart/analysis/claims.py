@@ -70,6 +70,12 @@ class Claim(Record):
             if isinstance(node, ast.Name) and node.id not in FUNCTIONS:
                 raise SettingError("measure", unknown("function", node.id, FUNCTIONS))
 
+    def arms(self) -> list[str]:
+        """The labels of the arms that the measure names."""
+        calls = (n for n in ast.walk(ast.parse(self.measure.strip())) if isinstance(n, ast.Call))
+        firsts = (getattr(call.args[0], "value", None) for call in calls if call.args)
+        return [first for first in firsts if isinstance(first, str)]
+
     def judge(self, results: "Results") -> dict[str, Any]:
         row = {"claim": self.claim, "published": self.published}
         try:

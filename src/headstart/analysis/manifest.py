@@ -62,6 +62,7 @@ class Manifest(Record):
     figures: list[dict[str, Any]] = field(default_factory=list)
     provenance: dict[str, Any] = field(default_factory=dict)
     created: str = field(default_factory=lambda: datetime.now(UTC).isoformat())
+    replaces: list[str] = field(default_factory=list)  # when the ones that it follows were created
 
     @cached_property
     def id(self) -> str:

@@ -6,7 +6,7 @@ file can set it, and it is part of the key under which results are stored. A fie
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import MISSING, dataclass, field, fields
+from dataclasses import MISSING, dataclass, field, fields, is_dataclass
 from functools import cache, wraps
 from typing import Annotated, Any, dataclass_transform, get_type_hints
 
@@ -37,6 +37,10 @@ class Record:
     """The base of tasks, learners, methods and all else that has settings."""
 
     def __init_subclass__(cls) -> None:
+        # `discount = 0.9` in a subclass sets the default. A dataclass would ignore it in silence.
+        for inherited in fields(cls) if is_dataclass(cls) else ():
+            if inherited.init and inherited.name in vars(cls):
+                cls.__annotations__.setdefault(inherited.name, inherited.type)
         dataclass(kw_only=True, eq=False)(cls)
         cls.__init__ = _checking(cls, cls.__init__)  # type: ignore[method-assign]
         RECORDS[dotted_name(cls)] = cls
@@ -86,6 +90,15 @@ def _modules(value: Any) -> Iterator[str]:
     if isinstance(value, dict | tuple | list):
         for item in value.values() if isinstance(value, dict) else value:
             yield from _modules(item)
+
+
+def flatten(tree: dict[str, Any], prefix: str = "") -> dict[str, Any]:
+    """The leaves of nested dictionaries, by dotted key."""
+    leaves: dict[str, Any] = {}
+    for key, value in tree.items():
+        nested = isinstance(value, dict) and value
+        leaves |= flatten(value, f"{prefix}{key}.") if nested else {f"{prefix}{key}": value}
+    return leaves
 
 
 def stack(tables: Sequence[Table]) -> Table:

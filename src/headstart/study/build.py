@@ -8,13 +8,13 @@ from pydantic import Field
 
 from headstart.approximators.base import Approximator
 from headstart.core.errors import HeadstartError, SettingError, unknown
-from headstart.core.records import Count, Natural, Record, annotations
+from headstart.core.records import Count, Natural, Record, annotations, flatten
 from headstart.core.task import Task
 from headstart.domains.shuffled import Shuffled
 from headstart.learners.base import Budget, Learner
 from headstart.mappings.context import MappingFinder
 from headstart.pipeline import Arm
-from headstart.study.config import Composer, Config, flatten
+from headstart.study.config import Composer, Config
 from headstart.transfer.base import Scratch, TransferMethod
 
 KINDS = {
@@ -63,6 +63,7 @@ class Settings(Record):
     seed: Natural
     replicates: Annotated[int, Field(ge=1, le=1_000_000)]
     threads: Annotated[int, Field(ge=1, le=1024)] | None
+    replicates_per_job: Count | None
     output_dir: Annotated[str, Field(min_length=1)]
     plot_dir: Annotated[str, Field(min_length=1)]
     figures: bool
@@ -95,6 +96,10 @@ def build(
     groups = sorted((g for g in composer.groups if g in config), key="transfer_method".__eq__)
     for key in config.keys() - {*groups, *annotations(Settings), "choices"}:
         raise SettingError(key, unknown("key", key, [*composer.groups, *annotations(Settings)]))
+    for group in groups:
+        if not (isinstance(config[group], dict) and "_target_" in config[group]):
+            problem = "needs a `_target_` that names a class, or `# @package _global_` at its top"
+            raise SettingError(group, f"{config['choices'][group]}.yaml {problem}")
     parts: dict[str, Any] = {group: instantiate(config[group], group) for group in groups}
     for group, kind in KINDS.items():
         if not isinstance(parts[group], kind):
@@ -156,8 +161,6 @@ def _source(
 def instantiate(node: Any, key: str) -> Any:
     """The record that a config node names as its `_target_`; any other node as it is."""
     if not (isinstance(node, dict) and "_target_" in node):
-        if key in KINDS:
-            raise SettingError(key, "its YAML file needs a _target_ that names a class")
         return node
     module, _, name = str(node["_target_"]).rpartition(".")
     try:

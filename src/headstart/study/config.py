@@ -6,7 +6,7 @@ thousandth arm of a sweep far cheaper than the first.
 
 import re
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from copy import deepcopy
 from fnmatch import fnmatchcase
 from functools import cache
@@ -26,7 +26,9 @@ from omegaconf.errors import OmegaConfBaseException
 from packaging.version import Version
 
 from headstart.core.errors import HeadstartError, SettingError, unknown
+from headstart.core.records import flatten
 from headstart.study.command import Overrides, as_word
+from headstart.study.user_files import check_folder
 
 Config = dict[str, Any]
 
@@ -55,6 +57,7 @@ class Composer:
         if self.config_dir:
             if not Path(self.config_dir).is_dir():
                 raise HeadstartError(f"--config-dir: there is no folder {config_dir}")
+            check_folder(Path(self.config_dir), files(PACKAGE))
             search_path.append("command-line", f"file://{self.config_dir}")
             # A user's YAML names her classes, which lie in this folder or beside it.
             for folder in (self.config_dir, str(Path(self.config_dir).parent)):
@@ -83,7 +86,9 @@ class Composer:
                 options = self.options(group)
                 if option not in options and (group, option) != ("study", None):
                     raise SettingError(group, unknown("option", option, options))
-        words = [as_word(key, value) for key, value in overrides.items()]
+        # A group of the user's own is not in the defaults list, so Hydra wants it added with +.
+        added = {group for group in self.groups if not (files(PACKAGE) / group).is_dir()}
+        words = ["+" * (key in added) + as_word(key, value) for key, value in overrides.items()]
         try:
             return self.loader.load_configuration("config", words, mode, from_shell=False)
         except (HydraException, OmegaConfBaseException, yaml.YAMLError, ValueError) as error:
@@ -109,7 +114,9 @@ class Composer:
         config: Any = OmegaConf.to_container(composed)
         hydra = config.pop("hydra")
         choices = {group: hydra["runtime"]["choices"].get(group) for group in self.groups}
-        return config | {"choices": choices, "sweep": hydra["sweeper"].get("params") or {}}
+        # A study written as Hydra's own sweeps are gives its arms here.
+        sweep = hydra["sweeper"].get("params") or {}
+        return config | {"choices": choices, "sweep": sweep}
 
     def resolve(self, config: Config) -> Config:
         """Plain values for every key of a run."""
@@ -181,18 +188,6 @@ def is_open(value: Any) -> bool:
 
 def is_hydras(key: str) -> bool:
     return key.startswith(("hydra.", "hydra/"))
-
-
-def flatten(config: Config) -> Config:
-    return dict(_leaves(config, ""))
-
-
-def _leaves(config: Config, prefix: str) -> Iterator[tuple[str, Any]]:
-    for key, value in config.items():
-        if isinstance(value, dict) and value:
-            yield from _leaves(value, f"{prefix}{key}.")
-        else:
-            yield f"{prefix}{key}", value
 
 
 def assign(config: Config, key: str, value: Any) -> None:

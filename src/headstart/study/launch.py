@@ -1,5 +1,6 @@
 """Handing jobs to one of Hydra's launchers. Workers write result files and nothing else."""
 
+import os
 from functools import partial
 from typing import NamedTuple
 
@@ -13,7 +14,9 @@ from headstart.study.command import Overrides
 from headstart.study.config import Composer
 from headstart.study.plan import Plan, plan_arm
 from headstart.study.store import Store
-from headstart.study.train import Job, train
+from headstart.study.train import GIVE_UP_AFTER, Job, train
+
+ARRAY_SIZE = 1000  # the most that Slurm takes by default
 
 
 class Order(NamedTuple):
@@ -24,22 +27,51 @@ class Order(NamedTuple):
     overrides: Overrides
     replicates: list[int]
 
+    def missing(self, store: Store) -> list[int]:
+        stored = store.outcomes(self.key)
+        return [replicate for replicate in self.replicates if replicate not in stored]
+
 
 def launch(composer: Composer, plan: Plan, jobs: list[Job], store: Store) -> list[str]:
     """Run each job in a process of its own. Return what failed, and why."""
-    overrides = {arm.key: arm.overrides for arm in plan.arms}
-    orders = [Order(job.label, job.key, overrides[job.key], job.replicates) for job in jobs]
     config = composer.hydra_config(plan.hydra | {"output_dir": str(store.folder)}, RunMode.MULTIRUN)
+    kind, settings = config.hydra.runtime.choices["hydra/launcher"], plan.settings
+    # A cluster's job has cores of its own. On one machine, the jobs between them fill the cores.
+    threads = settings.threads if "slurm" in kind else settings.threads or 1
+    overrides = {arm.key: arm.overrides | {"threads": threads} for arm in plan.arms}
+    orders = [
+        Order(job.label, job.key, overrides[job.key], replicates)
+        for job in jobs
+        for replicates in batches(
+            job.replicates, settings.replicates_per_job or len(job.replicates)
+        )
+    ]
     launcher = Plugins.instance().instantiate_launcher(
         hydra_context=HydraContext(config_loader=composer.loader, callbacks=Callbacks(config)),
         task_function=partial(_work, composer.config_dir, str(store.folder), orders),
         config=config,
     )
-    try:
-        returns = launcher.launch([[f"+job={i}"] for i in range(len(orders))], initial_job_idx=0)
-        return [failure for each in returns for failure in each.return_value]
-    except Exception as error:  # a worker was killed; what the others stored is still reported
-        return [f"the launcher failed: {explain(error)}"]
+    at_once = (os.cpu_count() or 1) if kind == "submitit_local" else ARRAY_SIZE
+    waiting = batches(list(range(len(orders))), config.hydra.sweeper.max_batch_size or at_once)
+    failures, started, deaths = [], 0, 0
+    while waiting and deaths < GIVE_UP_AFTER:
+        batch = [i for i in waiting.pop(0) if orders[i].missing(store)]
+        try:
+            returns = launcher.launch([[f"+job={i}"] for i in batch], started) if batch else []
+            failures += [failure for each in returns for failure in each.return_value]
+        except Exception as error:
+            # One killed worker takes the launcher down with it, so halve the batch to isolate it.
+            if len(batch) > 1:
+                waiting += batches(batch, (len(batch) + 1) // 2)
+            else:
+                failures.append(f"{orders[batch[0]].label}: its job died: {explain(error)}")
+                deaths += 1
+        started += len(batch)
+    return failures
+
+
+def batches(items: list[int], size: int) -> list[list[int]]:
+    return [items[start : start + size] for start in range(0, len(items), size)]
 
 
 def _work(
@@ -53,7 +85,8 @@ def _work(
                 "the code or the libraries here differ from those that launched it"
             )
         settings = planned.built.settings
-        job = Job(order.label, order.key, planned.built.arm, settings.seed, order.replicates)
-        return train([job], Store(folder), settings.workers)
+        store = Store(folder)
+        job = Job(order.label, order.key, planned.built.arm, settings.seed, order.missing(store))
+        return train([job], store, settings.workers)
     except Exception as error:
         return [f"{order.label}: {explain(error)}"]

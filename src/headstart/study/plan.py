@@ -8,14 +8,23 @@ from headstart.analysis.claims import Claim
 from headstart.analysis.manifest import ArmInfo, Manifest, Scoring
 from headstart.core.errors import HeadstartError, SettingError, unknown
 from headstart.core.fingerprint import digest
-from headstart.core.records import Record, describe, identity
+from headstart.core.records import Record, describe, flatten, identity
 from headstart.plotting import figures
 from headstart.study.build import Built, Settings, build, construct
 from headstart.study.command import MAX_ARMS, Overrides, Sweep, expand, parse_overrides
-from headstart.study.config import Composer, flatten, is_hydras
+from headstart.study.config import Composer, is_hydras
 from headstart.study.provenance import numerics, provenance
 
-ONCE = ("study", "name", "output_dir", "plot_dir", "threads", "figures", "tracking")
+ONCE = (
+    "study",
+    "name",
+    "output_dir",
+    "plot_dir",
+    "threads",
+    "replicates_per_job",
+    "figures",
+    "tracking",
+)
 SCRATCH = "scratch"
 
 
@@ -68,11 +77,18 @@ def make_plan(composer: Composer, words: list[str], multirun: bool) -> Plan:
                 key, f"has several values. Add -m to sweep, or write a list: [{values[0]},...]"
             )
     chosen = command.get("study", [None])[0]
-    top = composer.compose({"study": chosen})
+    top = composer.compose({"study": chosen}) if "study" in command else {"sweep": {}}
+    if {"defaults", "hydra", *composer.groups} & set(top.get("study") or ()):
+        problem = "sets keys of a run, so it needs `# @package _global_` as its first line"
+        raise SettingError("study", f"{chosen}.yaml {problem}")
     study = construct(Study, top.get("study") or {}, "study.")
 
     def parse(text: str | None) -> Sweep:
-        return parse_overrides(shlex.split(text or ""), composer.loader)
+        try:
+            words = shlex.split(text or "")
+        except ValueError as error:
+            raise SettingError("study", f"{error} in {text!r}") from None
+        return parse_overrides(words, composer.loader)
 
     common = parse_overrides((f"{k}={v}" for k, v in top["sweep"].items()), composer.loader)
     common |= parse(study.settings)
@@ -121,6 +137,10 @@ def make_plan(composer: Composer, words: list[str], multirun: bool) -> Plan:
         provenance=provenance() | {"command": shlex.join(words)},
     )
     figures.check(study.figures)
+    # The command line may change a study's arms, and then a claim about one of them is undecided.
+    if command.keys() <= set(ONCE):
+        for name in {name for claim in manifest.claims for name in claim.arms()} - set(labels):
+            raise SettingError("study.claims", unknown("arm", name, labels))
     hydra = {key: values[0] for key, values in (common | command).items() if is_hydras(key)}
     return Plan(manifest=manifest, arms=arms, settings=settings, hydra=hydra)
 

@@ -20,7 +20,7 @@ log = logging.getLogger(__name__)
 def load(name: str, output_dir: str | Path = "outputs") -> Results:
     """The results of the latest experiment with this name."""
     store = Store(output_dir)
-    results = gather(store, store.manifests(name)[-1])
+    results = gather(store, store.experiments(name)[0])
     for line in results.missing:
         log.warning(line)
     if not results.outcomes:
@@ -74,8 +74,7 @@ def report(
 
 def report_stored(name: str | None, output_dir: str, plot_dir: str, track: bool) -> None:
     """Report the latest experiment with a name, or the latest of every name."""
-    latest = {manifest.name: manifest for manifest in Store(output_dir).manifests(name)}
-    for manifest in latest.values():
+    for manifest in Store(output_dir).experiments(name):
         store = Store(output_dir)  # a new one each time, so that memory holds one experiment
         results = gather(store, manifest)
         if results.outcomes:
@@ -88,7 +87,7 @@ def report_stored(name: str | None, output_dir: str, plot_dir: str, track: bool)
 
 def index_all(store: Store) -> dict[str, str]:
     """Add to MLflow whatever it lacks. Return each experiment's id there, the latest last."""
-    manifests, ids = store.manifests(), dict[str, str]()
+    manifests, ids = store.history(), dict[str, str]()
     with tracking.Index(store.folder) as index:
         for manifest in manifests:
             if index.lacks(manifest):

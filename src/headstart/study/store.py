@@ -8,11 +8,13 @@ docs/results.md gives the formats.
 """
 
 import json
+from collections import defaultdict
 from pathlib import Path
 
 import numpy as np
 
 from headstart.analysis.manifest import Manifest
+from headstart.analysis.merge import current, merge
 from headstart.core.errors import HeadstartError, unknown
 from headstart.core.fingerprint import digest
 from headstart.core.records import Outcome
@@ -53,21 +55,35 @@ class Store:
         self._blocks[path] = outcomes
 
     def save(self, manifest: Manifest) -> None:
-        path = self.folder / "experiments" / folder_name(manifest.name) / f"{manifest.id}.json"
-        with atomic(path) as file:
-            file.write(json.dumps({"format": FORMAT} | manifest.to_data(), indent=1).encode())
+        """Make this the experiment that its name stands for. Earlier ones stay on disk."""
+        before = current(self._manifests(manifest.name))
+        if [each.id for each in before] != [manifest.id]:
+            manifest.replaces = [each.created for each in before]
+            name = f"{digest(manifest.id, manifest.created)}.json"
+            with atomic(self.folder / "experiments" / folder_name(manifest.name) / name) as file:
+                file.write(json.dumps({"format": FORMAT} | manifest.to_data(), indent=1).encode())
 
-    def manifests(self, name: str | None = None) -> list[Manifest]:
+    def experiments(self, name: str | None = None) -> list[Manifest]:
+        """What each name, or the one given, now stands for."""
+        by_name = defaultdict(list)
+        for manifest in self.history(name):
+            by_name[manifest.name].append(manifest)
+        return [merge(current(manifests)) for manifests in by_name.values()]
+
+    def history(self, name: str | None = None) -> list[Manifest]:
         """Every experiment that was run, or every one under a name, oldest first."""
+        if found := self._manifests(name):
+            return found
+        if names := {manifest.name for manifest in self._manifests(None)}:
+            raise HeadstartError(f"{unknown('experiment', name, names)} (in {self.folder})")
+        wanted = "" if name is None else f"unknown experiment '{name}': "
+        raise HeadstartError(f"{wanted}nothing has been run in {self.folder}")
+
+    def _manifests(self, name: str | None) -> list[Manifest]:
         root = self.folder / "experiments"
         folders = root.glob("*") if name is None else [root / folder_name(name)]
         paths = [path for folder in folders for path in folder.glob("[!.]*.json")]
-        found = list(filter(None, (read_or_set_aside(path, _read_manifest) for path in paths)))
-        if name is not None and not found:
-            names = {manifest.name for manifest in self.manifests()}
-            raise HeadstartError(unknown("experiment", name, names) + f" (in {self.folder})")
-        if not found:
-            raise HeadstartError(f"nothing has been run in {self.folder} yet")
+        found = filter(None, (read_or_set_aside(path, _read_manifest) for path in paths))
         return sorted(found, key=lambda manifest: manifest.created)
 
 

@@ -20,7 +20,7 @@ from headstart.analysis.curves import mean_curve
 from headstart.analysis.manifest import ArmInfo, Manifest
 from headstart.analysis.results import Results
 from headstart.core.fingerprint import digest
-from headstart.study.config import flatten
+from headstart.core.records import flatten
 
 ENVIRONMENT = {
     # Nothing leaves the machine unless the user asks. MLflow reads these when it is imported.

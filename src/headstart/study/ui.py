@@ -12,7 +12,7 @@ USUAL_PORT = 5000
 
 def ui(name: str | None, output_dir: str, port: int | None) -> None:
     store = Store(output_dir)
-    store.manifests(name)  # refuses a name that never ran
+    store.history(name)  # refuses a name that never ran
     try:
         ids = index_all(store)
     except HeadstartError:
