@@ -9,8 +9,9 @@ NUMBA_DISABLE_JIT=1 kernels do too.
 
 import inspect
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
+from contextlib import contextmanager
 from functools import cache, wraps
 from types import FunctionType
 from typing import Annotated, Any, ClassVar, NamedTuple, TypeVar, get_args, get_origin
@@ -51,6 +52,7 @@ class Component(Record):
 
 def jit(function: F) -> F:
     """Let compiled code call `function`."""
+    remember(function.__module__)
     overload(function, jit_options=lowering.options(function), strict=False)(
         lambda *_, **__: function
     )
@@ -66,6 +68,8 @@ def kernel(function: F) -> F:
     @wraps(function)
     def call(*arguments: Any) -> Any:
         check_stop()
+        if getattr(_thread, "uncompiled", False):
+            return function(*arguments)
         kinds = tuple(map(_kind, arguments))
         if kinds not in variants:
             with lock:
@@ -75,6 +79,16 @@ def kernel(function: F) -> F:
 
     overload(call, jit_options=lowering.options(function), strict=False)(lambda *_, **__: function)
     return call  # type: ignore[return-value]
+
+
+@contextmanager
+def uncompiled() -> Iterator[None]:
+    """Within it, this thread runs kernels as they are written."""
+    before, _thread.uncompiled = getattr(_thread, "uncompiled", False), True
+    try:
+        yield
+    finally:
+        _thread.uncompiled = before
 
 
 def stop_when(event: threading.Event) -> None:
@@ -147,6 +161,7 @@ def _kind(value: Any) -> Any:
             tuple([getattr(value, name) for name in layout.constants]),
             tuple([_kind(getattr(value, name)) for name in layout.others]),
             tuple([getattr(value, name).size for name in layout.locals]),
+            fingerprint(frozenset([cls.__module__])),  # a notebook can redefine a class's helpers
         )
     return (type(value),)
 
@@ -161,7 +176,7 @@ def _numba_type(kind: Any, found: set[type]) -> Any:
     if not issubclass(cls, Component):
         return numba.typeof(cls()) if issubclass(cls, int | float | np.number | np.bool_) else None
     found.add(cls)
-    _, constants, others, sizes = kind
+    _, constants, others, sizes, _ = kind
     fields = _layout(cls)
     members = dict(fields.numbers)
     for name, inner in zip(fields.others, others, strict=True):
@@ -196,4 +211,9 @@ def _compile(function: Any, kinds: tuple[Any, ...]) -> Callable[..., Any]:
     variant.__qualname__ += "_" + digest(signature, fingerprint(modules), versions)
     on_disk = all(map(is_ours, modules))
     options = lowering.options(function) | {"no_cpython_wrapper": False}
-    return numba.njit(variant, nogil=True, cache=on_disk, **options).compile(signature)
+    try:
+        return numba.njit(variant, nogil=True, cache=on_disk, **options).compile(signature)
+    except Exception as error:
+        from headstart.core.diagnosis import diagnose  # here, so that it is in no fingerprint
+
+        raise diagnose(error, classes) from error

@@ -45,8 +45,10 @@ def remember(name: str) -> None:
         _sources[name] = (None, uuid.uuid4().hex, set())
         return
     imports = {other for other in _imports(text, name) if _may_change(other, name)}
-    _sources[name] = (spec, digest(text), imports)
-    for other in imports - _sources.keys():
+    # After an edit and a reload, importers may still hold old code, which no file describes.
+    edited = name in _sources and _sources[name][1] != digest(text)
+    _sources[name] = (spec, uuid.uuid4().hex if edited else digest(text), imports)
+    for other in imports - {"__main__"}:
         remember(other)
 
 
@@ -65,10 +67,11 @@ def fingerprint(names: frozenset[str]) -> str:
 
 
 def _imports(text: str, name: str) -> Iterable[str]:
-    for node in ast.parse(text).body:
+    tree = ast.parse(text)
+    for node in tree.body if is_ours(name) else ast.walk(tree):
         if isinstance(node, ast.Import):
             yield from (alias.name for alias in node.names)
-        elif isinstance(node, ast.ImportFrom):
+        elif isinstance(node, ast.ImportFrom) and (sys.modules[name].__package__ or not node.level):
             relative = "." * node.level + (node.module or "")
             parent = resolve_name(relative, sys.modules[name].__package__)
             for alias in node.names:

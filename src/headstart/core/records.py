@@ -6,7 +6,7 @@ file can set it, and it is part of the key under which results are stored. A fie
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import MISSING, dataclass, field, fields, is_dataclass
+from dataclasses import MISSING, dataclass, field, fields
 from functools import cache, wraps
 from typing import Annotated, Any, dataclass_transform, get_type_hints
 
@@ -38,7 +38,7 @@ class Record:
 
     def __init_subclass__(cls) -> None:
         # `discount = 0.9` in a subclass sets the default. A dataclass would ignore it in silence.
-        for inherited in fields(cls) if is_dataclass(cls) else ():
+        for inherited in getattr(cls, "__dataclass_fields__", {}).values():
             if inherited.init and inherited.name in vars(cls):
                 cls.__annotations__.setdefault(inherited.name, inherited.type)
         dataclass(kw_only=True, eq=False)(cls)
