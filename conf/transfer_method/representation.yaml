@@ -1,0 +1,24 @@
+# Representation transfer: another approximator or kind of learner takes over what was learned
+_target_: headstart.transfer.representation.RepresentationTransfer
+complexify: ${usual:true}  # from separate tiles or RBFs to joint ones; all else is done offline
+samples: ${usual:20000}  # decisions that are recorded
+epsilon: ${usual:0.1}  # the exploration meanwhile
+epochs: ${usual:4}  # of fitting values
+margin: ${usual:0.25}  # from a policy to values, in standard deviations of the return
+usual:
+  with:
+    hand_coded: &given  # only a learned mapping needs the source's transitions
+      source: {transitions: 0}
+    partial: *given
+    shuffled: *given
+    neat:
+      source: {learner: sarsa}
+    mountain_car:
+      source: {approximator: separate_tiles}
+    keepaway_3v2*:
+      with:
+        tiles:
+          source: {approximator: rbf}
+        rbf: &from_tiles
+          source: {approximator: tiles}
+        network: *from_tiles

@@ -1,0 +1,151 @@
+"""Decision lists: ordered rules, of which the first that matches a state names the action.
+
+A rule is a box, low < s ≤ high. The last has no conditions, and is the default.
+
+A list is learned from scikit-learn's decision tree, in the manner of Quinlan's C4.5rules. Each
+leaf becomes a rule. As in RIPPER, the rarest action's rules come first and the commonest action
+is the default. Rules and conditions are then dropped wherever the list does nearly as well
+without them.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Any, Self
+
+import numpy as np
+
+from headstart.core.compiler import jit, kernel
+from headstart.core.mapping import UNMAPPED
+from headstart.core.records import Array, Record
+
+
+class DecisionList(Record):
+    low: Array  # (rules, variables), and -inf for no condition
+    high: Array
+    actions: Array  # (rules,)
+
+    def __len__(self) -> int:
+        return len(self.actions)
+
+    def take(self, rules: Array) -> Self:
+        return replace(
+            self, low=self.low[rules], high=self.high[rules], actions=self.actions[rules]
+        )
+
+    def fired(self, states: Array) -> Array:
+        """The first rule that matches each state."""
+        rules = np.empty(len(states), np.int64)
+        _fire(self.low, self.high, np.ascontiguousarray(states, float), rules)
+        return rules
+
+    def predict(self, states: Array) -> Array:
+        return self.actions[self.fired(states)]
+
+    def renamed(self, reads: Array, variables: int) -> Self:
+        """For a task whose variable `reads[j]` stands for our j-th. Thresholds are not scaled.
+
+        A condition without a counterpart is dropped, and so is a rule that this leaves with none.
+        """
+        low, high = (np.full((len(self), variables), bound) for bound in (-np.inf, np.inf))
+        for j in np.flatnonzero(reads != UNMAPPED):
+            low[:, reads[j]] = np.maximum(low[:, reads[j]], self.low[:, j])
+            high[:, reads[j]] = np.minimum(high[:, reads[j]], self.high[:, j])
+        kept = (np.isfinite(low) | np.isfinite(high)).any(axis=1) & (low < high).all(axis=1)
+        kept[-1] = True
+        return replace(self, low=low, high=high).take(np.flatnonzero(kept))
+
+    def conditions(self, names: Sequence[str]) -> list[str]:
+        """Each rule's, as text."""
+        return [
+            " and ".join(filter(None, map(condition, names, low, high))) or "otherwise"
+            for low, high in zip(self.low, self.high, strict=True)
+        ]
+
+
+def condition(name: str, low: float, high: float) -> str:
+    if np.isinf(high):
+        return "" if np.isinf(low) else f"{name} > {low:.4g}"
+    return f"{name} <= {high:.4g}" if np.isinf(low) else f"{low:.4g} < {name} <= {high:.4g}"
+
+
+@jit
+def first_match(low: Array, high: Array, start: int, state: Array) -> int:
+    """The first rule from `start` on that matches. A default must follow, to end the search."""
+    rule, d = start, 0
+    while d < low.shape[1]:
+        if state[d] <= low[rule, d] or state[d] > high[rule, d]:
+            rule, d = rule + 1, 0
+        else:
+            d += 1
+    return rule
+
+
+@kernel
+def _fire(low: Array, high: Array, states: Array, rules: Array) -> None:
+    for row in range(len(states)):
+        rules[row] = first_match(low, high, 0, states[row])
+
+
+def learn_list(
+    states: Array, actions: Array, leaves: int, support: int, tolerance: float, seed: int
+) -> DecisionList:
+    """From a tree of at most `leaves` leaves, with at least `support` examples in each.
+
+    A rule or a condition stays if dropping it would misjudge over `tolerance` of the examples.
+    """
+    from sklearn.tree import DecisionTreeClassifier  # it takes a second to import
+
+    tree = DecisionTreeClassifier(
+        max_leaf_nodes=leaves, min_samples_leaf=support, random_state=seed
+    ).fit(states, actions)
+    counts, free = np.bincount(actions), np.full(states.shape[1], np.inf)
+    default = counts.argmax()
+    boxes = [box for box in _leaves(tree, 0, -free, free) if box[2] != default]
+    boxes.sort(key=lambda box: (counts[box[2]], box[2], box[3]))
+    low, high, advised, _ = map(np.array, zip(*boxes, (-free, free, default, 0), strict=True))
+    rules = DecisionList(low=low, high=high, actions=advised)
+    return _simplified(rules, states, actions, tolerance)
+
+
+def _leaves(
+    tree: Any, node: int, low: Array, high: Array
+) -> Iterator[tuple[Array, Array, int, int]]:
+    """The box, the action and the number of examples of each leaf under a node."""
+    nodes = tree.tree_
+    if nodes.children_left[node] < 0:
+        yield low, high, tree.classes_[nodes.value[node].argmax()], nodes.n_node_samples[node]
+        return
+    cut = np.arange(len(low)) == nodes.feature[node]
+    threshold = nodes.threshold[node]
+    yield from _leaves(tree, nodes.children_left[node], low, np.where(cut, threshold, high))
+    yield from _leaves(tree, nodes.children_right[node], np.where(cut, threshold, low), high)
+
+
+def _simplified(
+    rules: DecisionList, states: Array, actions: Array, tolerance: float
+) -> DecisionList:
+    """Make the most harmless deletion, again and again, until each that is left does harm."""
+
+    def agreement(candidate: DecisionList) -> float:
+        return float(np.mean(candidate.predict(states) == actions))
+
+    while len(rules) > 1:
+        needed = agreement(rules) - tolerance
+        candidates = list(_deletions(rules))
+        scores = np.array([agreement(candidate) for candidate in candidates])
+        if scores.max() < needed:
+            break
+        rules = candidates[scores.argmax()]
+    return rules
+
+
+def _deletions(rules: DecisionList) -> Iterator[DecisionList]:
+    """The list without one of its rules, or without one condition of a rule that has several."""
+    for rule in range(len(rules) - 1):
+        yield rules.take(np.delete(np.arange(len(rules)), rule))
+    bounds = np.array([rules.low, rules.high])
+    several = np.isfinite(bounds).sum(axis=(0, 2), keepdims=True) > 1
+    for side, rule, variable in np.argwhere(np.isfinite(bounds) & several):
+        opened = bounds.copy()
+        opened[side, rule, variable] = np.inf if side else -np.inf
+        yield replace(rules, low=opened[0], high=opened[1])

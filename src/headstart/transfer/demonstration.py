@@ -1,0 +1,156 @@
+"""Frozen policies, and records of what they do, for methods that learn by watching."""
+
+from dataclasses import field
+from typing import Annotated
+
+import numpy as np
+from pydantic import Field
+
+from headstart.approximators.base import ValueFunction
+from headstart.approximators.mapped import mapped
+from headstart.core.compiler import Buffer, Local, kernel
+from headstart.core.random import Random
+from headstart.core.records import Array, Record
+from headstart.core.task import Task
+from headstart.learners.agent import Agent
+from headstart.learners.base import Budget
+from headstart.learners.fitted_rmax import FittedRmax
+from headstart.learners.loop import prepare
+from headstart.learners.neat import Neat
+from headstart.learners.population import Networks, Population
+from headstart.learners.td import TD
+from headstart.mappings.context import Context, Source
+
+RANKING_LEARNERS = (TD, FittedRmax, Neat)  # whose solutions give every action a number
+CHUNK = 2000  # decisions between two visits to Python
+
+Samples = Annotated[int, Field(ge=1, le=1_000_000)]
+
+
+class Outputs(ValueFunction):
+    """The outputs of a population's fittest network. They rank actions, but predict no return."""
+
+    networks: Networks
+
+    def values(self, agent: int, state: Array, q: Buffer) -> None:
+        self.networks.activate(0, state, q)
+
+
+def preferences(source: Source) -> ValueFunction:
+    """A function whose highest action is the source's choice."""
+    solution = source.experience.solution
+    if isinstance(solution, Population):
+        return Outputs(networks=solution.compiled(source.task))
+    return solution
+
+
+def mapped_preferences(context: Context) -> list[ValueFunction]:
+    """Those of each source that the mapping uses, in the target's terms."""
+    return [
+        mapped(preferences(source), source.task, mapping)
+        for source, mapping in zip(context.sources, context.mappings, strict=True)
+        if mapping.actions.any()
+    ]
+
+
+class Greedy(Agent):
+    function: ValueFunction
+    q: Local[Buffer] = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.q = np.zeros(self.actions)
+
+    def exploit(self, task: Task, state: Array, rng: Random) -> int:
+        self.function.values(task.actor(), state, self.q)
+        self.mask(task, state, self.q)
+        return self.greedy(task, state, self.q, rng)
+
+
+def policy_of(source: Source) -> Agent:
+    solution = source.experience.solution
+    if isinstance(solution, Agent):
+        return solution
+    return Greedy(function=preferences(source), actions=len(source.task.actions))
+
+
+class Demonstration(Record):
+    """A row for each decision, in time order."""
+
+    states: Array
+    agents: Array  # who decided
+    allowed: Array  # (decisions, actions)
+    choices: Array  # the policy's, even where it then explored
+    returns: Array  # from there to the end of the episode, or of the record
+    ended: int  # the first so many rows belong to episodes that are over
+    steps: int  # the cost
+
+
+class Demonstrator(Agent):
+    """Follows a policy, exploring now and then so that a fixed start shows more than one path."""
+
+    policy: Agent
+    epsilon: float
+    states: Array
+    agents: Array
+    allowed: Array
+    choices: Array
+    rewards: Array
+    discounts: Array  # zero at the end of an episode
+    row: int = field(init=False, default=-1)
+    ended: int = field(init=False, default=0)
+
+    def exploit(self, task: Task, state: Array, rng: Random) -> int:
+        return self.policy.exploit(task, state, rng)
+
+    def act(self, task: Task, state: Array, rng: Random) -> int:
+        choice = self.exploit(task, state, rng)
+        self.row += 1
+        for d in range(len(state)):
+            self.states[self.row, d] = state[d]
+        for action in range(self.actions):
+            self.allowed[self.row, action] = task.allowed(state, action)
+        self.agents[self.row], self.choices[self.row] = task.actor(), choice
+        return self.random_action(task, state, rng) if rng.random() < self.epsilon else choice
+
+    def observe(self, reward: float, discount: float) -> None:
+        self.rewards[self.row], self.discounts[self.row] = reward, discount
+
+    def end_episode(self, state: Array, terminated: bool) -> None:
+        self.discounts[self.row], self.ended = 0.0, self.row + 1
+
+
+def demonstrate(
+    task: Task, policy: Agent, decisions: int, epsilon: float, rng: Random
+) -> Demonstration:
+    agent = Demonstrator(
+        actions=len(task.actions),
+        policy=policy,
+        epsilon=epsilon,
+        states=np.zeros((decisions, len(task.variables))),
+        agents=np.zeros(decisions, np.int64),
+        allowed=np.zeros((decisions, len(task.actions)), bool),
+        choices=np.zeros(decisions, np.int64),
+        rewards=np.zeros(decisions),
+        discounts=np.zeros(decisions),
+    )
+    run = prepare(task, agent, Budget(episodes=decisions), rng)
+    while left := decisions - 1 - agent.row:
+        run.advance(min(left, CHUNK))
+        run.drain()
+    accumulate(agent.rewards, agent.discounts)
+    return Demonstration(
+        states=agent.states,
+        agents=agent.agents,
+        allowed=agent.allowed,
+        choices=agent.choices,
+        returns=agent.rewards,
+        ended=agent.ended,
+        steps=run.training.steps,
+    )
+
+
+@kernel
+def accumulate(rewards: Array, discounts: Array) -> None:
+    """Turn rewards into returns, in place."""
+    for row in range(len(rewards) - 2, -1, -1):
+        rewards[row] += discounts[row] * rewards[row + 1]

@@ -1,0 +1,141 @@
+"""Probabilistic policy reuse (Fernández & Veloso 2006): old policies guide exploration.
+
+Each episode is given to one of the sources' policies or to the learner's own. With a source's,
+the t-th decision is that policy's with probability ψ υᵗ, and the learner's otherwise. The
+learner learns from every step alike.
+
+Each policy is tried once. After k episodes, policy j is then picked with probability
+
+    P(j) ∝ exp(k Δτ W_j / σ),
+
+where W_j is the mean return of its episodes. We divide by σ, the standard deviation of all
+returns so far, so that one Δτ suits rewards of any scale.
+"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import field
+
+import numpy as np
+
+from headstart.approximators.base import ValueFunction
+from headstart.core.compiler import Buffer, Component, Constant, Local
+from headstart.core.random import Random
+from headstart.core.records import Array, NonNegative, Probability
+from headstart.learners.prior import Prior
+from headstart.mappings.context import Context
+from headstart.transfer.base import TransferMethod
+from headstart.transfer.demonstration import RANKING_LEARNERS, mapped_preferences
+
+UNDECIDED = -1
+
+
+class Library(Component):
+    def values(self, policy: int, agent: int, state: Array, q: Buffer) -> None:
+        """Write one policy's preferences into `q`."""
+        raise NotImplementedError
+
+
+class Single(Library):
+    function: ValueFunction
+
+    def values(self, policy: int, agent: int, state: Array, q: Buffer) -> None:
+        self.function.values(agent, state, q)
+
+
+class Halves(Library):
+    first: Library
+    second: Library
+    half: int
+
+    def values(self, policy: int, agent: int, state: Array, q: Buffer) -> None:
+        if policy < self.half:
+            self.first.values(policy, agent, state, q)
+        else:
+            self.second.values(policy - self.half, agent, state, q)
+
+
+def library(functions: Sequence[ValueFunction]) -> Library:
+    if len(functions) == 1:
+        return Single(function=functions[0])
+    half = len(functions) // 2
+    return Halves(first=library(functions[:half]), second=library(functions[half:]), half=half)
+
+
+class Reuse(Prior):
+    library: Library
+    old: int  # policies in the library. The learner's own has this number.
+    actions: Constant[int]
+    probability: float
+    decay: float
+    sharpening: float
+    policy: int = field(init=False, default=UNDECIDED)
+    psi: float = field(init=False, default=0.0)
+    episodes: int = field(init=False, default=0)
+    mean: float = field(init=False, default=0.0)  # of all returns,
+    squares: float = field(init=False, default=0.0)  # and their squared deviations from it
+    uses: Array = field(init=False)
+    gains: Array = field(init=False)  # W
+    preferences: Local[Buffer] = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.uses, self.gains = np.zeros((2, self.old + 1))
+        self.preferences = np.zeros(self.actions)
+
+    def pick(self, rng: Random) -> int:
+        if self.episodes <= self.old:
+            return self.episodes
+        spread = math.sqrt(self.squares / self.episodes)
+        sharpness = self.episodes * self.sharpening / spread if spread > 0 else 0.0
+        choice, best = 0, -math.inf
+        for policy in range(self.old + 1):  # the largest after Gumbel noise is a softmax draw
+            noisy = sharpness * self.gains[policy] - math.log(1e-300 - math.log(1 - rng.random()))
+            if noisy > best:
+                choice, best = policy, noisy
+        return choice
+
+    def advise(self, agent: int, state: Array, q: Buffer, action: int, rng: Random) -> int:
+        if self.policy == UNDECIDED:
+            self.policy, self.psi = self.pick(rng), self.probability
+        follow = self.policy < self.old and rng.random() < self.psi
+        self.psi *= self.decay
+        if follow:
+            self.library.values(self.policy, agent, state, self.preferences)
+            best, ties = -math.inf, 0
+            for other in range(self.actions):
+                if q[other] != -math.inf and self.preferences[other] >= best:
+                    ties = ties + 1 if self.preferences[other] == best else 1
+                    best = self.preferences[other]
+                    if ties == 1 or rng.integer(ties) == 0:
+                        action = other
+        return action
+
+    def score(self, total: float) -> None:
+        self.episodes += 1
+        self.uses[self.policy] += 1
+        self.gains[self.policy] += (total - self.gains[self.policy]) / self.uses[self.policy]
+        deviation = total - self.mean
+        self.mean += deviation / self.episodes
+        self.squares += deviation * (total - self.mean)
+        self.policy = UNDECIDED
+
+
+class PolicyReuse(TransferMethod):
+    probability: Probability = 1.0  # ψ
+    decay: Probability = 0.95  # υ
+    sharpening: NonNegative = 0.05  # Δτ
+
+    source_learners = RANKING_LEARNERS
+
+    def prior(self, context: Context) -> Prior:
+        functions = mapped_preferences(context)
+        if not functions:
+            return Prior()
+        return Reuse(
+            library=library(functions),
+            old=len(functions),
+            actions=len(context.task.actions),
+            probability=self.probability,
+            decay=self.decay,
+            sharpening=self.sharpening,
+        )
