@@ -1,0 +1,14 @@
+# A slippery grid with the start in the middle, and a goal that differs between tasks
+defaults:
+  - override /learner@_global_.learner: q_learning
+_target_: headstart.domains.moved_goal.MovedGoal
+size: 11
+goal: null  # [x,y]; null draws a cell of the border for each task
+slip: 0.2
+discount: 0.99
+max_steps: null
+usual:
+  learner: {step_size: 0.5, epsilon: 0.05}
+  source: {episodes: 1000}
+  target: {episodes: 500}
+  threshold: {value: -17, window: 10}
