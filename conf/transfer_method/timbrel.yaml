@@ -1,5 +1,6 @@
 # TIMBREL: Fitted R-max borrows the source's transitions where its own model is unknown
 _target_: headstart.transfer.timbrel.Timbrel
+most_borrowed: 20  # instances, for one action at one point
 usual:
   with:
     mountain_car_3d*:  # an instance must say which plane a push acts in

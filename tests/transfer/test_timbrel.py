@@ -40,7 +40,10 @@ def source_data(shift=0.0):
 
 def lender(*transitions, mapping=PER_PLANE):
     mappings = (mapping,) * len(transitions)
-    return SourceInstances(transitions=transitions, mappings=mappings, discount=0.9).lender(GRID, 4)
+    prior = SourceInstances(
+        transitions=transitions, mappings=mappings, discount=0.9, most_borrowed=4
+    )
+    return prior.lender(GRID)
 
 
 def lent(translator, point, action, rank=0):

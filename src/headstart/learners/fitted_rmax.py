@@ -238,7 +238,7 @@ class FittedRmax(Learner):
         grid = Grid(variables=task.variables, points=self.points, breadth=self.breadth)
         lender = Lender()
         if isinstance(prior, BorrowedInstances):
-            lender = prior.lender(grid, self.neighbours)
+            lender = prior.lender(grid)
         model = InstanceModel(
             grid=grid,
             actions=len(task.actions),

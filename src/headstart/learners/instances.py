@@ -35,7 +35,7 @@ class Lender(Component):
 
 
 class BorrowedInstances(Prior):
-    def lender(self, grid: Grid, neighbours: int) -> Lender:
+    def lender(self, grid: Grid) -> Lender:
         raise NotImplementedError
 
 
@@ -79,7 +79,7 @@ class InstanceModel(Component):
         self.chances = np.zeros((pairs, room))
         self.moves, self.move_seen = np.zeros(2 * size, np.int64), np.zeros(2 * size, np.uint8)
         self.mass, self.outcome = np.zeros(size), np.zeros(dimensions)
-        self.borrowed = np.zeros((self.neighbours, CHANGE + dimensions))
+        self.borrowed = np.zeros((self.neighbours + 1, CHANGE + dimensions))
 
     def offer(self, pair: int, weight: float, instance: Array) -> bool:
         """Tell a pair of an instance within its reach. Return whether that changed its model."""
@@ -101,11 +101,14 @@ class InstanceModel(Component):
         """Work out R and P, borrowing instances for as long as the weight falls short."""
         self.stale[pair], self.fanout[pair], self.rewards[pair] = 0, 0, 0.0
         evidence, loans = self.evidence[pair], 0
-        while evidence < self.threshold and loans < self.neighbours:
-            if not self.lender.lend(pair, loans, self.borrowed[loans]):
+        while evidence < self.threshold:
+            # As with the pair's own instances, all add evidence but only the nearest are kept.
+            row = self.borrowed[min(loans, self.neighbours)]
+            if not self.lender.lend(pair, loans, row):
                 break
-            evidence += self.borrowed[loans, WEIGHT]
+            evidence += row[WEIGHT]
             loans += 1
+        loans = min(loans, self.neighbours)
         self.known[pair] = evidence >= self.threshold
         if not self.known[pair]:
             return

@@ -9,7 +9,10 @@ variables change; variables in no part stay as they are. The instance has the pr
 parts' kernel weights and the mean of their rewards, and ends the episode if all of them do.
 """
 
+from typing import Annotated
+
 import numpy as np
+from pydantic import Field
 from scipy.spatial import KDTree
 
 from headstart.core.errors import SettingError
@@ -42,7 +45,7 @@ class Translator(Lender):
     discount: float
 
     def lend(self, pair: int, rank: int, instance: Array) -> bool:
-        if self.weights[pair, rank] == 0:
+        if rank == self.weights.shape[1] or self.weights[pair, rank] == 0:
             return False
         instance[WEIGHT] = self.weights[pair, rank]
         for column in range(REWARD, len(instance)):
@@ -85,10 +88,16 @@ class SourceInstances(BorrowedInstances):
     transitions: tuple[Transitions, ...]  # of each source
     mappings: tuple[Mapping, ...]
     discount: float  # the target's
+    most_borrowed: int
 
-    def lender(self, grid: Grid, neighbours: int) -> Translator:
+    def lender(self, grid: Grid) -> Translator:
         views = max(len(mapping.variables) for mapping in self.mappings)
-        shape = (grid.size, self.mappings[0].actions.shape[1], len(self.mappings), neighbours)
+        shape = (
+            grid.size,
+            self.mappings[0].actions.shape[1],
+            len(self.mappings),
+            self.most_borrowed,
+        )
         chosen, weights = np.full((*shape, views), NO_PART, np.int32), np.ones(shape)
         parts: list[Array] = []
         for source, mapping in enumerate(self.mappings):
@@ -99,7 +108,7 @@ class SourceInstances(BorrowedInstances):
                 offered = np.flatnonzero(actions.any(axis=1) & (variables != UNMAPPED).any())
                 for a in offered:
                     rows, weight = nearest(
-                        transitions, variables, actions[a].argmax(), grid, neighbours
+                        transitions, variables, actions[a].argmax(), grid, self.most_borrowed
                     )
                     chosen[:, a, source, :, view] = start + rows
                     weights[:, a, source] *= weight
@@ -107,7 +116,7 @@ class SourceInstances(BorrowedInstances):
 
         # The sources' instances compete by nearness.
         pooled = weights.reshape(shape[0] * shape[1], -1)
-        order = np.argsort(-pooled, axis=1, kind="stable")[:, :neighbours]
+        order = np.argsort(-pooled, axis=1, kind="stable")[:, : self.most_borrowed]
         pairs = np.arange(len(pooled))[:, None]
         return Translator(
             parts=np.concatenate(parts),
@@ -118,9 +127,10 @@ class SourceInstances(BorrowedInstances):
 
 
 class Timbrel(TransferMethod):
+    most_borrowed: Annotated[int, Field(ge=1, le=100)] = 20  # instances, for one pair
+
     learners = (FittedRmax,)
     source_learners = (Learner,)
-    shares = ("learner",)  # unless source.learner names another
 
     def prior(self, context: Context) -> Prior:
         transitions = tuple(source.experience.transitions for source in context.sources)
@@ -130,4 +140,5 @@ class Timbrel(TransferMethod):
             transitions=transitions,
             mappings=tuple(context.mappings),
             discount=context.task.discount,
+            most_borrowed=self.most_borrowed,
         )
