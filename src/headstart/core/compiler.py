@@ -23,6 +23,8 @@ from numba.extending import overload
 
 from headstart.core import lowering
 from headstart.core.fingerprint import digest, fingerprint, is_ours, remember
+from headstart.core.lowering import localise as localise
+from headstart.core.lowering import restore as restore
 from headstart.core.records import Array, Record, annotations
 
 T = TypeVar("T")
@@ -99,26 +101,6 @@ def stop_when(event: threading.Event) -> None:
 def check_stop() -> None:
     if hasattr(_thread, "stop") and _thread.stop.is_set():
         raise CancelledError
-
-
-def localise(component: T) -> T:
-    """A private copy, whose numbers compiled code can keep in registers until `restore`."""
-    return component
-
-
-def restore(component: T, local: T) -> None:
-    """Copy back what `localise` took."""
-
-
-# An intrinsic is generated in its caller, so the copy lives in the caller's stack frame.
-@overload(localise, inline="always", strict=False)
-def _localise(component: Any) -> Any:
-    return lambda component: lowering.copy_to_stack(component)
-
-
-@overload(restore, inline="always", strict=False)
-def _restore(component: Any, local: Any) -> Any:
-    return lambda component, local: lowering.copy_into(component, local)
 
 
 class Layout(NamedTuple):

@@ -9,7 +9,7 @@ cost more than a tabular update.
 import inspect
 from collections.abc import Iterator
 from functools import cache
-from typing import Any
+from typing import Any, TypeVar
 
 import numba
 from numba import types
@@ -17,15 +17,17 @@ from numba.core import cgutils
 from numba.core.datamodel import default_manager
 from numba.core.imputils import lower_builtin, lower_getattr_generic, lower_setattr_generic
 from numba.core.typing.templates import AbstractTemplate, AttributeTemplate, infer_getattr
-from numba.extending import NativeValue, intrinsic, models, reflect, register_model, unbox
+from numba.extending import NativeValue, models, register_model, type_callable, unbox
 
 from headstart.core.fingerprint import digest, fingerprint, is_ours
+
+T = TypeVar("T")
 
 
 class ComponentType(types.Type):
     """A component class with the types of its fields and the values of its constants."""
 
-    mutable = reflected = True
+    mutable = True
 
     def __init__(
         self, cls: type, members: dict[str, Any], constants: dict[str, Any], local: dict[str, int]
@@ -171,10 +173,9 @@ def _read(typ: ComponentType, obj: Any, pointer: Any, c: Any) -> None:
 def _unbox(typ: ComponentType, obj: Any, c: Any) -> Any:
     pointer = cgutils.alloca_once(c.builder, c.context.data_model_manager[typ].struct)
     _read(typ, obj, pointer, c)
-    return NativeValue(pointer, is_error=c.pyapi.c_api_error())
+    return NativeValue(pointer, c.pyapi.c_api_error(), lambda: _write_back(typ, pointer, c))
 
 
-@reflect(ComponentType)
 def _write_back(typ: ComponentType, pointer: Any, c: Any) -> None:
     obj = c.builder.load(_slot(c.builder, pointer, 0))
     for name, member in typ.members.items():
@@ -182,7 +183,7 @@ def _write_back(typ: ComponentType, pointer: Any, c: Any) -> None:
         if isinstance(member, ComponentType):
             _write_back(member, slot, c)
         elif isinstance(member, types.Number | types.Boolean):
-            value = c.box(member, c.builder.load(slot))
+            value = c.pyapi.from_native_value(member, c.builder.load(slot))
             c.pyapi.object_setattr_string(obj, name, value)
             c.pyapi.decref(value)
 
@@ -207,28 +208,35 @@ def _copy(builder: Any, source: Any, destination: Any, length: int) -> None:
     cgutils.raw_memcpy(builder, destination, source, cgutils.intp_t(length), size)
 
 
-@intrinsic
-def copy_to_stack(typing_context: Any, typ: Any) -> Any:
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        local = cgutils.alloca_once_value(builder, builder.load(arguments[0]))
-        for slot, length in _local_arrays(builder, typ, local):
-            heap = builder.load(slot)
-            stack = cgutils.alloca_once(builder, heap.type.pointee, size=length)
-            _copy(builder, heap, stack, length)
-            builder.store(stack, slot)
-        return local
-
-    return typ(typ), generate
+def localise(component: T) -> T:
+    """A private copy, whose numbers compiled code can keep in registers until `restore`."""
+    return component
 
 
-@intrinsic
-def copy_into(typing_context: Any, typ: Any, same: Any) -> Any:
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        originals, copies = (list(_local_arrays(builder, typ, each)) for each in arguments)
-        for (original, length), (copy, _) in zip(originals, copies, strict=True):
-            _copy(builder, builder.load(copy), builder.load(original), length)
-            builder.store(builder.load(original), copy)
-        builder.store(builder.load(arguments[1]), arguments[0])
-        return context.get_dummy_value()
+def restore(component: T, local: T) -> None:
+    """Copy back what `localise` took."""
 
-    return types.none(typ, typ), generate
+
+type_callable(localise)(lambda context: lambda component: component)
+type_callable(restore)(lambda context: lambda component, local: types.none)
+
+
+@lower_builtin(localise, ComponentType)
+def _localise(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    local = cgutils.alloca_once_value(builder, builder.load(arguments[0]))
+    for slot, length in _local_arrays(builder, signature.args[0], local):
+        heap = builder.load(slot)
+        stack = cgutils.alloca_once(builder, heap.type.pointee, size=length)
+        _copy(builder, heap, stack, length)
+        builder.store(stack, slot)
+    return local
+
+
+@lower_builtin(restore, ComponentType, ComponentType)
+def _restore(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    originals, copies = (list(_local_arrays(builder, signature.args[0], a)) for a in arguments)
+    for (original, length), (copy, _) in zip(originals, copies, strict=True):
+        _copy(builder, builder.load(copy), builder.load(original), length)
+        builder.store(builder.load(original), copy)
+    builder.store(builder.load(arguments[1]), arguments[0])
+    return context.get_dummy_value()

@@ -18,6 +18,7 @@ import yaml
 from hydra import version
 from hydra._internal.config_loader_impl import ConfigLoaderImpl
 from hydra._internal.utils import create_config_search_path
+from hydra.core.config_search_path import SearchPathQuery
 from hydra.core.utils import setup_globals
 from hydra.errors import HydraException
 from hydra.types import RunMode
@@ -58,7 +59,7 @@ class Composer:
             if not Path(self.config_dir).is_dir():
                 raise HeadstartError(f"--config-dir: there is no folder {config_dir}")
             check_folder(Path(self.config_dir), files(PACKAGE))
-            search_path.append("command-line", f"file://{self.config_dir}")
+            search_path.append("command-line", f"file://{self.config_dir}", SearchPathQuery("main"))
             # A user's YAML names her classes, which lie in this folder or beside it.
             for folder in (self.config_dir, str(Path(self.config_dir).parent)):
                 if folder not in sys.path:
