@@ -75,6 +75,8 @@ hydra:
         headstart list           every option of every group
         headstart report [NAME]  figures and tables again, without training
         headstart ui [NAME]      browse the runs in MLflow
+        headstart check ...      test your own domain or method, found through --config-dir
+        headstart tune ...       tune each arm with equal effort, and write them as a study
 
       == Config groups ==
 

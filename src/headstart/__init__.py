@@ -7,16 +7,66 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from headstart.approximators.base import ValueFunction as ValueFunction
+    from headstart.core.compiler import Component as Component
+    from headstart.core.compiler import jit as jit
+    from headstart.core.compiler import uncompiled as uncompiled
     from headstart.core.errors import HeadstartError as HeadstartError
+    from headstart.core.errors import SettingError as SettingError
+    from headstart.core.mapping import Mapping as Mapping
+    from headstart.core.mapping import View as View
+    from headstart.core.random import Random as Random
+    from headstart.core.records import Array as Array
+    from headstart.core.records import Count as Count
+    from headstart.core.records import Positive as Positive
+    from headstart.core.records import Probability as Probability
+    from headstart.core.task import Task as Task
+    from headstart.core.task import Variable as Variable
+    from headstart.learners.prior import Prior as Prior
+    from headstart.mappings.context import Context as Context
+    from headstart.mappings.context import MappingFinder as MappingFinder
     from headstart.mappings.relevance import k_relevance as k_relevance
+    from headstart.mappings.selectors import Decision as Decision
+    from headstart.mappings.selectors import FeatureSelector as FeatureSelector
+    from headstart.study.check import check as check
+    from headstart.study.environments import register_environments as register_environments
     from headstart.study.report import load as load
     from headstart.study.run import run as run
+    from headstart.study.tune import tune as tune
+    from headstart.transfer.base import TransferMethod as TransferMethod
+    from headstart.transfer.base import source_values as source_values
+    from headstart.transfer.targets import PotentialTarget as PotentialTarget
 
 _HOMES = {
+    "Array": "headstart.core.records",
+    "Component": "headstart.core.compiler",
+    "Context": "headstart.mappings.context",
+    "Count": "headstart.core.records",
+    "Decision": "headstart.mappings.selectors",
+    "FeatureSelector": "headstart.mappings.selectors",
     "HeadstartError": "headstart.core.errors",
+    "Mapping": "headstart.core.mapping",
+    "MappingFinder": "headstart.mappings.context",
+    "Positive": "headstart.core.records",
+    "PotentialTarget": "headstart.transfer.targets",
+    "Prior": "headstart.learners.prior",
+    "Probability": "headstart.core.records",
+    "Random": "headstart.core.random",
+    "SettingError": "headstart.core.errors",
+    "Task": "headstart.core.task",
+    "TransferMethod": "headstart.transfer.base",
+    "ValueFunction": "headstart.approximators.base",
+    "Variable": "headstart.core.task",
+    "View": "headstart.core.mapping",
+    "check": "headstart.study.check",
+    "jit": "headstart.core.compiler",
     "k_relevance": "headstart.mappings.relevance",
     "load": "headstart.study.report",
+    "register_environments": "headstart.study.environments",
     "run": "headstart.study.run",
+    "source_values": "headstart.transfer.base",
+    "tune": "headstart.study.tune",
+    "uncompiled": "headstart.core.compiler",
 }
 
 

@@ -67,6 +67,39 @@ def list_options(arguments: list[str]) -> None:
             print(f"  {option:<28} {composer.summary(group, option)}")
 
 
+def check(arguments: list[str]) -> None:
+    """Try the domains and methods of a run against the contracts that the built-in ones keep."""
+    _, rest = _run_parser(check).parse_known_args(arguments)
+    from headstart.study.check import check as check_run
+
+    check_run(rest)
+
+
+def tune(arguments: list[str]) -> None:
+    """Tune every arm of a run or study with equal effort, on seeds of their own."""
+    parser = _run_parser(tune)
+    parser.add_argument(
+        "--over",
+        action="append",
+        default=[],
+        metavar="KEY=VALUES",
+        help="a,b,c or interval(a,b) or tag(log,interval(a,b)); repeat it for more keys. "
+        "Default: learner.step_size from 0.03 to 1",
+    )
+    parser.add_argument("--trials", type=int, help="for each arm, by Optuna; without it, a grid")
+    parser.add_argument("--metric", help="default: time_to_threshold, or area without a threshold")
+    given, rest = parser.parse_known_args(arguments)
+    from headstart.study.tune import tune as tune_arms
+
+    tune_arms(rest, given.over, given.trials, given.metric)
+
+
+def _run_parser(command: Any) -> argparse.ArgumentParser:
+    """For a sub-command that also takes what a run takes."""
+    usage = f"headstart {sys.argv[1]} [options] [--config-dir DIR] [GROUP=OPTION | KEY=VALUE ...]"
+    return argparse.ArgumentParser(usage=usage, description=command.__doc__, allow_abbrev=False)
+
+
 def _parse(command: Any, arguments: list[str], **defaults: str | None) -> argparse.Namespace:
     """A sub-command's NAME and settings, given as --some-key VALUE or some_key=VALUE."""
     parser = argparse.ArgumentParser(f"headstart {sys.argv[1]}", description=command.__doc__)
@@ -83,4 +116,4 @@ def _parse(command: Any, arguments: list[str], **defaults: str | None) -> argpar
     return parser.parse_intermixed_args(words)
 
 
-COMMANDS = {"list": list_options, "report": report, "ui": ui}
+COMMANDS = {"check": check, "list": list_options, "report": report, "tune": tune, "ui": ui}

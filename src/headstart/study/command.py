@@ -2,6 +2,7 @@
 
 import argparse
 import math
+import shlex
 from collections.abc import Iterable, Sequence
 from itertools import islice, product
 from typing import Any, NoReturn
@@ -22,13 +23,14 @@ MAX_ARMS = 10_000
 TEXT_KEYS = ("name", "output_dir", "plot_dir", "mapping.path")
 
 
-def parse_flags(arguments: Sequence[str]) -> argparse.Namespace:
+def parse_flags(arguments: Sequence[str] | str) -> argparse.Namespace:
     def refuse(message: str) -> NoReturn:
         raise HeadstartError(f"{message}. See headstart --help")
 
     parser = get_args_parser()
     parser.error = refuse  # type: ignore[method-assign]
-    return parser.parse_intermixed_args(arguments)
+    words = shlex.split(arguments) if isinstance(arguments, str) else arguments
+    return parser.parse_intermixed_args(words)
 
 
 def quoted(text: str) -> str:

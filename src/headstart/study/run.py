@@ -1,6 +1,5 @@
 """A command from start to finish: plan, train what is missing, report."""
 
-import shlex
 from collections.abc import Sequence
 
 from headstart.analysis.results import Results
@@ -19,7 +18,7 @@ def run(arguments: Sequence[str] | str = ()) -> Results:
 
     A sweep needs no -m here. Bad input raises HeadstartError before any work is done.
     """
-    flags = parse_flags(shlex.split(arguments) if isinstance(arguments, str) else arguments)
+    flags = parse_flags(arguments)
     composer = Composer(flags.config_dir)
     return carry_out(composer, make_plan(composer, flags.overrides, multirun=True))
 
@@ -32,11 +31,7 @@ def carry_out(composer: Composer, plan: Plan) -> Results:
         composer.hydra_config(plan.hydra)  # so that a mistake there is found before any work
     store = Store(settings.output_dir)
     store.save(plan.manifest)
-    jobs = missing_jobs(plan, store)
-    if jobs and plan.hydra.get("hydra/launcher", "basic") != "basic":
-        failures = launch(composer, plan, jobs, store)
-    else:
-        failures = train(jobs, store, settings.workers)
+    failures = train_missing(composer, plan, store)
 
     results = gather(store, plan.manifest)
     if results.outcomes:
@@ -44,6 +39,14 @@ def carry_out(composer: Composer, plan: Plan) -> Results:
     if failures:
         raise HeadstartError("some replicates failed; the rest are stored.\n" + "\n".join(failures))
     return results
+
+
+def train_missing(composer: Composer, plan: Plan, store: Store) -> list[str]:
+    """Run what the store lacks, here or through a launcher. Return what failed, and why."""
+    jobs = missing_jobs(plan, store)
+    if jobs and plan.hydra.get("hydra/launcher", "basic") != "basic":
+        return launch(composer, plan, jobs, store)
+    return train(jobs, store, plan.settings.workers)
 
 
 def missing_jobs(plan: Plan, store: Store) -> list[Job]:

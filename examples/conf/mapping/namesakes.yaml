@@ -1,0 +1,2 @@
+# Links variables and actions that have the same name
+_target_: parts.Namesakes
