@@ -35,14 +35,14 @@ class Clock(Component):
 
 
 def test_numbers_and_arrays_come_back_from_compiled_code():
-    clock = Clock(counter=Counter(stride=3), log=np.zeros(3))
-    references = sys.getrefcount(clock.log)
+    clock = Clock(counter=Counter(stride=3), log=(log := np.zeros(3)))
+    references = sys.getrefcount(log)
     clock.run(3)
     clock.run(2)
     assert clock.counter.count == 15
     assert clock.counter.seen.tolist() == [2, 3]
     assert clock.log.tolist() == [12, 15, 9]
-    assert sys.getrefcount(clock.log) == references
+    assert sys.getrefcount(log) == references
 
 
 def test_a_users_code_is_bounds_checked():
@@ -53,7 +53,8 @@ def test_a_users_code_is_bounds_checked():
 @kernel
 def draws(rng, out):
     for i in range(len(out)):
-        out[i] = rng.random(), rng.integer(7), rng.swap(2, 0.3, 5), rng.normal()
+        out[i, 0], out[i, 1] = rng.random(), rng.integer(7)
+        out[i, 2], out[i, 3] = rng.swap(2, 0.3, 5), rng.normal()
 
 
 def test_the_generator_gives_the_reference_outputs_of_xoshiro256plusplus():
