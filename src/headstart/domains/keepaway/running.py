@@ -63,9 +63,9 @@ def time_to_ball(world: World, beliefs: Beliefs, player: int, limit: int) -> int
         if square(gap) > (RUN[t] + KICKABLE) ** 2:
             continue
         gap = relative(gap, world.body[player])
-        if abs(gap.imag) < KICKABLE and (gap.real > 0 or square(gap) < 2.5**2):
-            if abs(gap.real) - math.sqrt(KICKABLE**2 - gap.imag**2) <= RUN[t]:
-                return t
+        aligned = abs(gap.imag) < KICKABLE and (gap.real > 0 or square(gap) < 2.5**2)
+        if aligned and abs(gap.real) - math.sqrt(KICKABLE**2 - gap.imag**2) <= RUN[t]:
+            return t
         turns = 1 if abs(bearing(gap)) <= widest_turn(velocity) else 2
         if square(gap) <= (RUN[max(t - turns, 0)] + KICKABLE) ** 2:
             return t

@@ -1,0 +1,93 @@
+"""Our Keepaway against the RoboCup soccer server: python benchmarks/keepaway_fidelity.py
+
+The server's figures were measured on version 11.1.1 with the benchmark's players, version 0.6.
+Seed 1 was used while the simulator was calibrated, so the seeds here start at 100.
+"""
+
+import numpy as np
+
+from headstart.approximators.tiles import Tiles
+from headstart.core.compiler import Component, kernel
+from headstart.core.random import Random
+from headstart.core.records import Array
+from headstart.domains.keepaway.referee import OUT
+from headstart.domains.keepaway.task import Keepaway
+from headstart.learners.agent import RandomAgent
+from headstart.learners.base import Budget
+from headstart.learners.fixed import AlwaysHold, HandCoded
+from headstart.learners.prior import Prior
+from headstart.learners.td import Sarsa
+
+# Keepers, field, perception, policy; the mean, SD and median in seconds, and the share out.
+SERVER = [
+    (3, 20, "normal", "always_hold", 3.16, 1.24, 2.7, 0.68),
+    (3, 20, "normal", "random", 5.56, 1.91, 5.3, 0.15),
+    (3, 20, "normal", "hand_coded", 13.76, 9.47, 11.5, 0.65),
+    (3, 25, "normal", "always_hold", 3.67, 1.38, 3.2, 0.63),
+    (3, 25, "normal", "random", 6.78, 2.46, 6.4, 0.18),
+    (3, 25, "normal", "hand_coded", 23.45, 19.07, 17.2, 0.61),
+    (4, 25, "normal", "always_hold", 3.48, 1.06, 3.1, 0.61),
+    (4, 25, "normal", "random", 5.01, 1.72, 4.7, 0.13),
+    (4, 25, "normal", "hand_coded", 7.33, 4.20, 6.1, 0.51),
+    (3, 20, "exact", "always_hold", 28.13, 15.14, 21.6, 0.24),
+    (3, 20, "exact", "random", 6.64, 1.70, 6.6, 0.04),
+    (3, 20, "exact", "hand_coded", 43.94, 31.24, 32.8, 0.29),
+]
+SERVER_CURVE = (8.1, 12.2, 14.1)  # Sarsa in 3v2 on 25 m, over successive thousands of episodes
+SEED, EPISODES, RUNS = 100, 2000, 5
+
+
+@kernel
+def watch(task: Keepaway, agent: Component, state: Array, rng: Random, log: Array) -> None:
+    """Note each episode's cycles and the referee's verdict, which learners do not report."""
+    for episode in range(len(log)):
+        task.reset(state, rng)
+        over = False
+        while not over:
+            _, over = task.step(state, agent.exploit(task, state, rng), rng)
+        log[episode, 0], log[episode, 1] = task.match.cycle, task.match.verdict
+
+
+def fixed_policies() -> None:
+    print("| Task | Field | Perception | Policy | Mean s | Error | SD | Median | Out |")
+    print("|---" * 9 + "|")
+    for keepers, size, perception, policy, mean, deviation, median, out in SERVER:
+        task = Keepaway(keepers=keepers, takers=keepers - 1, field_size=size, perception=perception)
+        agents = {learner.name: learner.agent(task) for learner in (AlwaysHold(), HandCoded())}
+        agent = agents.get(policy, RandomAgent(actions=keepers))
+        log = np.zeros((EPISODES, 2))
+        watch(task, agent, task.blank_state(), Random(seed=SEED), log)
+        seconds = log[:, 0] * task.seconds_per_step
+        print(
+            f"| {keepers}v{keepers - 1} | {size} | {perception} | {policy} "
+            f"| {seconds.mean():.2f} ({mean:.2f}) | {seconds.mean() / mean - 1:+.0%} "
+            f"| {seconds.std():.1f} ({deviation:.1f}) | {np.median(seconds):.1f} ({median}) "
+            f"| {np.mean(log[:, 1] == OUT):.0%} ({out:.0%}) |"
+        )
+
+
+def durations(task: Keepaway, budget: Budget, run: int) -> Array:
+    learner, tiles = (
+        Sarsa(step_size=0.125, epsilon=0.01),
+        Tiles(tilings=32, tiles=None, joint=False),
+    )
+    experience = learner.learn(task, tiles, Prior(), budget, Random(seed=SEED + run))
+    return experience.episodes["steps"] * task.seconds_per_step
+
+
+def learning() -> None:
+    runs = [durations(Keepaway(), Budget(episodes=3000), run) for run in range(RUNS)]
+    curves = np.reshape(runs, (RUNS, 3, 1000)).mean(axis=2)
+    print(f"\n3v2, seconds in each thousand episodes (server: {SERVER_CURVE})")
+    print("mean", curves.mean(axis=0).round(1), "SD", curves.std(axis=0, ddof=1).round(1))
+    print("\n4v3, 60 simulator hours: when 1,000 episodes first average 11.5 s")
+    for run in range(RUNS):
+        seconds = durations(Keepaway(keepers=4, takers=3), Budget(steps=60 * 36_000), run)
+        window = np.convolve(seconds, np.full(1000, 1e-3), "valid")
+        hours = seconds.cumsum()[999:][window >= 11.5] / 3600
+        print(f"{hours[0]:.1f} h" if len(hours) else "never", f"(best {window.max():.1f} s)")
+
+
+if __name__ == "__main__":
+    fixed_policies()
+    learning()
