@@ -1,12 +1,14 @@
 # 2D to 3D Mountain Car by Q-value reuse, at the paper's settings and at tuned ones
 settings: domain=mountain_car_3d
 arms:
-  paper scratch: transfer_method=none learner.step_size=0.2 learner.epsilon=0.5
-  paper q_reuse: transfer_method=q_reuse learner.step_size=0.2 learner.epsilon=0.5
+  paper scratch: >-
+    transfer_method=none learner.step_size=0.2 learner.epsilon=0.5 approximator.clear_traces=true
+  paper q_reuse: >-
+    transfer_method=q_reuse learner.step_size=0.2 learner.epsilon=0.5 approximator.clear_traces=true
+    source.settings.approximator.clear_traces=true
   tuned scratch: transfer_method=none
   tuned q_reuse: transfer_method=q_reuse
   tuned shuffled: transfer_method=q_reuse mapping=shuffled
-  tuned shaping: transfer_method=shaping
 claims:
   - claim: Scratch is still far from the goal around episode 100 (within 25% of the paper)
     published: about -3,600

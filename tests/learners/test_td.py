@@ -18,7 +18,7 @@ from headstart.learners.td import ExpectedSarsa, QLearning, Sarsa
 TILES = Tiles(tilings=14)
 
 
-def dense_reference(learner, task, features, weights, moves):
+def dense_reference(learner, task, features, weights, moves, clear):
     """Sutton and Barto's algorithm, with a full vector of replacing traces."""
 
     def on(state):
@@ -28,6 +28,7 @@ def dense_reference(learner, task, features, weights, moves):
     traces = np.zeros_like(weights)
     for t, action in enumerate(moves.actions):
         here, decay, value = on(moves.states[t]), 0.0, 0.0
+        traces[here] *= not clear
         traces[here, action] = 1
         if not moves.terminated[t]:
             q, chosen = weights[on(moves.next_states[t])].sum(0), moves.actions[t + 1]
@@ -41,17 +42,19 @@ def dense_reference(learner, task, features, weights, moves):
     return weights
 
 
-@pytest.mark.parametrize("rule", [Sarsa, QLearning, ExpectedSarsa])
-def test_weights_meet_a_dense_reference_on_a_replayed_trajectory(rule):
+@pytest.mark.parametrize(
+    ("rule", "clear"), [(Sarsa, False), (Sarsa, True), (QLearning, False), (ExpectedSarsa, False)]
+)
+def test_weights_meet_a_dense_reference_on_a_replayed_trajectory(rule, clear):
     task = MountainCar(discount=0.999, max_steps=None)
     learner = rule(step_size=0.4, epsilon=0.2, trace_decay=0.9)
-    agent = learner.agent(task, TILES, Prior(), Random())
+    agent = learner.agent(task, Tiles(tilings=14, clear_traces=clear), Prior(), Random())
     agent.function.cutoff = 0.0
     # Random weights leave no ties, which rounding could break differently in the replay.
     start = np.random.default_rng(0).normal(0, 0.01, agent.function.weights[0].shape)
     agent.function.weights[0] = start
     moves = loop.interact(task, agent, Budget(episodes=4, transitions=10**5), Random()).transitions
-    expected = dense_reference(learner, task, agent.function.features, start, moves)
+    expected = dense_reference(learner, task, agent.function.features, start, moves, clear)
     assert np.abs(expected).max() > 1
     np.testing.assert_allclose(agent.function.frozen().weights[0], expected, rtol=0, atol=1e-9)
 

@@ -15,6 +15,7 @@ from headstart.approximators.base import Trainable
 from headstart.core.compiler import Buffer, Component, Constant, Local
 from headstart.core.records import Array, NonNegative
 
+LISTED = 1e-200  # a trace that is nothing, but marks its weight as still in the list
 FOLD_BELOW = 1e-4  # the smallest g: dividing by it costs four of a float's sixteen digits
 
 
@@ -96,6 +97,7 @@ class TracedLinear(Linear):
     """A feature's row holds its weights and then their traces, so both share a cache line."""
 
     cutoff: NonNegative = 0.01  # a trace below this is dropped at the next fold
+    exclusive: Constant[bool] = False  # marking an action clears its features' other traces
     capacity: int = field(init=False)
     traced: Buffer = field(init=False)  # for each agent, a list of the weights with a trace
     live: Local[Buffer] = field(init=False)  # the lengths of those lists
@@ -132,6 +134,8 @@ class TracedLinear(Linear):
         end = first + self.live[agent]
         total = 0.0
         for k in range(self.features.active):
+            if self.exclusive:
+                self.clear(self.start(agent, k), owed)
             i = self.start(agent, k) + action
             trace = self.store[i + self.actions]
             weight = self.store[i] + owed * trace
@@ -141,6 +145,12 @@ class TracedLinear(Linear):
             end += trace == 0  # listed already otherwise; a branch here would be mispredicted
         self.live[agent] = end - first
         return total
+
+    def clear(self, row: int, owed: float) -> None:
+        for i in range(row, row + self.actions):
+            trace = self.store[i + self.actions]
+            self.store[i] += owed * trace
+            self.store[i + self.actions] = min(trace, LISTED)
 
     def update(self, agent: int, step: float, decay: float) -> None:
         self.owed[agent] += step / self.features.active * self.scale[agent]
@@ -162,6 +172,9 @@ class TracedLinear(Linear):
         self.live[agent], self.owed[agent], self.scale[agent] = end - first, 0.0, 1.0
 
 
-def linear(features: Features, agents: int, actions: int, traced: bool) -> Linear:
-    kind = TracedLinear if traced else Linear
-    return kind(features=features, agents=agents, actions=actions)
+def linear(
+    features: Features, agents: int, actions: int, traced: bool, exclusive: bool = False
+) -> Linear:
+    if traced:
+        return TracedLinear(features=features, agents=agents, actions=actions, exclusive=exclusive)
+    return Linear(features=features, agents=agents, actions=actions)

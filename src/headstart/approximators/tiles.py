@@ -109,6 +109,7 @@ class Tiles(Approximator):
     tilings: Annotated[int, Field(ge=1, le=256)] = 8
     tiles: Count | None = 8  # across each variable's range; None takes the variables' widths
     joint: bool = True
+    clear_traces: bool = False  # of the other actions, in the tiles where one is taken
 
     def check(self, task: Task) -> None:
         counts = [tile_count(variable, self.tiles) for variable in task.variables]
@@ -125,4 +126,5 @@ class Tiles(Approximator):
         )
 
     def build(self, task: Task, traced: bool, rng: Random) -> Linear:
-        return linear(self.features(task.variables), task.agents, len(task.actions), traced)
+        features = self.features(task.variables)
+        return linear(features, task.agents, len(task.actions), traced, self.clear_traces)

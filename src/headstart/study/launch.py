@@ -1,6 +1,8 @@
 """Handing jobs to one of Hydra's launchers. Workers write result files and nothing else."""
 
+import logging
 import os
+import sys
 from functools import partial
 from typing import NamedTuple
 
@@ -53,6 +55,11 @@ def launch(composer: Composer, plan: Plan, jobs: list[Job], store: Store) -> lis
     )
     at_once = (os.cpu_count() or 1) if kind == "submitit_local" else ARRAY_SIZE
     waiting = batches(list(range(len(orders))), config.hydra.sweeper.max_batch_size or at_once)
+    logging.getLogger("submitit").setLevel(logging.ERROR)  # it warns at each poll without sacct
+    print(
+        f"Launching {len(orders)} jobs with {kind}. Their logs: {config.hydra.sweep.dir}",
+        file=sys.stderr,
+    )
     failures, started, deaths = [], 0, 0
     while waiting and deaths < GIVE_UP_AFTER:
         batch = [i for i in waiting.pop(0) if orders[i].missing(store)]
