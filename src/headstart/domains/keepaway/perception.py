@@ -2,7 +2,9 @@
 
 A view arrives in two cycles of three. It gives distances rounded on a logarithmic scale, to about
 ±5%, and bearings in whole degrees. Until the next view, a player assumes that all things drift
-on, and knows of no kick but its own and its teammates' announced passes.
+on, and knows of no kick but its own and its teammates' announced passes. There are two
+exceptions: a taker expects a ball within a keeper's reach to stay there, and any player can feel
+whether the ball has hit it.
 
 Each player has its own belief about the ball. The players' last seen positions are shared, and
 are rounded for one observer only when it has the ball and details matter.
@@ -14,8 +16,15 @@ import numpy as np
 
 from headstart.core.compiler import Buffer, Component, jit
 from headstart.core.random import Random
-from headstart.domains.keepaway.geometry import DEGREE, length, relative
-from headstart.domains.keepaway.physics import BALL_DECAY, PLAYER_DECAY, World
+from headstart.domains.keepaway.geometry import DEGREE, length, relative, square
+from headstart.domains.keepaway.physics import (
+    BALL_DECAY,
+    KICKABLE,
+    PLAYER_DECAY,
+    TOUCHING,
+    World,
+    nearest,
+)
 
 # The distance that the server reports, for every centimetre of true distance up to FARTHEST.
 FARTHEST = 80.0
@@ -60,12 +69,27 @@ def perceive(world: World, beliefs: Beliefs, rng: Random) -> None:
     beliefs.phase = (beliefs.phase + 1) % 3
     if beliefs.exact or beliefs.phase:
         look(world, beliefs, rng)
-        return
+    else:
+        extrapolate(world, beliefs)
+
+
+@jit
+def extrapolate(world: World, beliefs: Beliefs) -> None:
+    for i in range(world.players):
+        position, ball = world.position[i], beliefs.ball[i]
+        velocity = beliefs.ball_velocity[i]
+        if i >= world.keepers and square(ball + velocity - position) > KICKABLE**2:
+            keeper = beliefs.position[nearest(beliefs.position, 0, world.keepers, ball)]
+            if square(ball - keeper) < KICKABLE**2:
+                velocity = 0j
+        ball, velocity = ball + velocity, velocity * BALL_DECAY
+        truth = world.position[world.players]
+        if min(square(ball - position), square(truth - position)) < (TOUCHING + 1e-5) ** 2:
+            ball, velocity = truth, world.velocity[world.players]
+        beliefs.ball[i], beliefs.ball_velocity[i] = ball, velocity
     for i in range(world.players):
         beliefs.position[i] += beliefs.velocity[i]
         beliefs.velocity[i] *= PLAYER_DECAY
-        beliefs.ball[i] += beliefs.ball_velocity[i]
-        beliefs.ball_velocity[i] *= BALL_DECAY
 
 
 @jit
