@@ -4,4 +4,8 @@ defaults:
   - _self_
 _target_: headstart.domains.hand_brake.HandBrake3D
 usual:
+  # Tuned for each arm on one grid: see docs/mappings.md.
+  learner: {step_size: 0.9}
   source: {domain: mountain_car_hand_brake, episodes: 500}
+  target: {episodes: 400}
+  threshold: {value: -500}

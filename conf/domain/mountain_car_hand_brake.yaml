@@ -3,3 +3,5 @@ defaults:
   - mountain_car
   - _self_
 _target_: headstart.domains.hand_brake.HandBrake
+usual:
+  learner: {step_size: 0.1}  # at the paper's 0.5, the values swing to thousands in early episodes

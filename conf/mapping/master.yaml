@@ -6,7 +6,7 @@ skip_unseen: ${usual:false}  # leave a constant variable or an untried action un
 search: auto  # enumerate up to 256 state mappings, and anneal beyond
 model:
   _target_: headstart.mappings.models.Polynomial
-robust: true  # a trimmed mean and a median in place of the paper's plain means
+robust: true  # false scores by the paper's plain means: see docs/mappings.md
 restarts: 10
 match_widths: true  # the annealing pairs only variables with the same usual tile width
 actions: auto  # inverse_error after enumerating and per_view after annealing; or best, average

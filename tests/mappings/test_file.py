@@ -41,6 +41,7 @@ def read(path, text, sources=1):
         "\ufeff" + TEXT.replace("\n", "\r\n"),
         TEXT.replace(",", ";").replace("0.5", "0,5"),
         TEXT.replace(",", "\t"),
+        TEXT.replace("weight", "weight,remarks").replace("0.5", "0.5,not sure"),
         TEXT.replace(",", " , ").replace("kind", "Kind").replace("action", "Action"),
         "My mapping,,,,\n\n" + TEXT.replace("\n", ",\n") + ",,,,\n# the end",
     ],

@@ -123,7 +123,8 @@ def test_the_averaging_baselines_weigh_as_much_as_master():
 
 
 def test_the_source_with_a_brake_is_preferred():
-    sources = LEARNED_CAR, wandering(HandBrake())
+    expert = replace(LEARNED_CAR, budget=Budget(episodes=500, transitions=5000))
+    sources = expert, wandering(HandBrake())
     blend = found(Master(), HandBrake3D(), *sources)
     assert views(blend, 0) == views(blend, 1) == PLANES
     errors, shares = blend.tables["sources"]["error"], blend.tables["sources"]["share"]

@@ -13,6 +13,7 @@ import csv
 import io
 import math
 from collections.abc import Iterator
+from difflib import get_close_matches
 from pathlib import Path
 
 import numpy as np
@@ -65,18 +66,21 @@ class MappingFile(MappingFinder):
     def find(self, context: Context) -> list[Mapping]:
         try:
             lines = dict(parse(self.text or ""))
-            return [
+            mappings = [
                 build(part, context.task, source.task)
                 for part, source in zip(
                     by_source(lines, len(context.sources)), context.sources, strict=True
                 )
             ]
+            if not any(mapping.actions.any() for mapping in mappings):
+                raise HeadstartError("no action is mapped, so nothing would be transferred")
+            return mappings
         except (HeadstartError, csv.Error) as error:
             raise SettingError("mapping.path", f"{self.path}: {error}") from None
 
 
 def parse(text: str) -> Iterator[tuple[int, Row]]:
-    """The rows below the header, by line. Titles, blank lines and # comments are passed over."""
+    """The rows below the header, by line. Titles, comments and other columns are passed over."""
     for delimiter in ",;\t|":
         reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
         records = ([cell.strip() for cell in record] for record in reader)
@@ -85,11 +89,12 @@ def parse(text: str) -> Iterator[tuple[int, Row]]:
             break
     else:
         raise HeadstartError(f"no line names the columns {', '.join(REQUIRED)}")
-    for name in filter(None, header):
-        if name not in (*REQUIRED, *DEFAULTS, "note"):
-            raise HeadstartError(unknown("column", name, (*REQUIRED, *DEFAULTS, "note")))
+    others = set(header) - {*REQUIRED, *DEFAULTS}
+    for name in (*REQUIRED, *DEFAULTS):
         if header.count(name) > 1:
             raise HeadstartError(f"the column '{name}' comes twice")
+        if name not in header and (misspelt := get_close_matches(name, others, cutoff=0.75)):
+            raise HeadstartError(unknown("column", misspelt[0], (*REQUIRED, *DEFAULTS)))
     for record in records:
         if not any(record) or record[0].startswith("#"):
             continue

@@ -8,9 +8,10 @@ action b,
 
 The χ with the least mean error is kept, and a is worth w(a, b) ∝ 1 / MSE(χ, a, b) of each b.
 
-Two plain means there are easily swayed, so `robust` replaces them. The MSE leaves out the worst
-quarter of the transitions, which lie at walls and speeds that random actions never reach. The
-mean over pairs of actions becomes a median, or one action with no counterpart would decide χ.
+Plain means are easily swayed, so `robust` makes three changes. The MSE leaves out the worst
+quarter of the transitions, which lie at walls and speeds that random actions never reach. χ is
+scored by the median over a of the least error over b, or an action with no counterpart would
+decide it. And χ must use as many of the source's variables as it can.
 
 There are mⁿ state mappings from n variables to m. Where they are too many, `search` takes over.
 """
@@ -21,6 +22,7 @@ from itertools import permutations, product
 from typing import Literal, NamedTuple
 
 import numpy as np
+from scipy.optimize import linear_sum_assignment
 
 from headstart.core.compiler import check_stop
 from headstart.core.errors import SettingError
@@ -100,7 +102,7 @@ class Master(Learned):
     def enumerated(self, context: Context, target: Sample) -> list[Fit]:
         rng = context.rng.spawn("master")
         predict = self.model.fit(target.scaled(), rng)
-        ours, fits = signature(target), []
+        related, fits = (signature(target).edges ** 2).sum(axis=2), []
         listed = target.names.argsort()  # so that shuffled replicates report alike
         for index in range(len(context.sources)):
             source = self.recorded(context, index)
@@ -108,9 +110,8 @@ class Master(Learned):
             parts = np.array(list(candidates))
             errors = model_errors(predict, source.scaled(), parts, TRIM if self.robust else 0.0)
             pooled = errors.mean(axis=3)
-            score = (np.median if self.robust else np.mean)(pooled, axis=(1, 2))
-            best = score.argmin()
-            ranked = np.argsort(score, kind="stable")[:FEW]
+            score, ranked = self.rank(parts, pooled)
+            best = ranked[0]
             context.report(
                 "state_errors",
                 source_task=index,
@@ -118,14 +119,21 @@ class Master(Learned):
                 target=", ".join(target.names[listed]),
                 source=[", ".join(source.names[part[listed]]) for part in parts[ranked]],
                 error=score[ranked],
+                mean_error=pooled[ranked].mean(axis=(1, 2)),
                 best_actions_error=pooled[ranked].min(axis=2).mean(axis=1),
             )
-            # χ says that x and y both stand for x, but not that ẋ goes with x rather than with y.
-            allowed = parts[best] == np.arange(len(source.variables))[:, None]
-            views = cover(ours, signature(source), allowed, self.restarts, rng).views
+            views = group(parts[best], len(source.variables), related)
             by_view = [errors[best][..., view[view != UNMAPPED]].mean(axis=2) for view in views]
             fits.append(Fit(source, views, np.array(by_view), pooled[best]))
         return fits
+
+    def rank(self, parts: Array, errors: Array) -> tuple[Array, Array]:
+        """The state mappings' scores, and the indices of the best few in order."""
+        if not self.robust:
+            score = errors.mean(axis=(1, 2))
+            return score, np.argsort(score, kind="stable")[:FEW]
+        score = np.median(errors.min(axis=2), axis=1)
+        return score, np.lexsort((score, [-len(set(part)) for part in parts]))[:FEW]
 
     def annealed(self, context: Context, target: Sample) -> list[Fit]:
         ours, rng, fits = signature(target), context.rng.spawn("master"), []
@@ -152,6 +160,23 @@ def model_errors(predict: Predictor, source: Sample, parts: Array, trim: float) 
         squares = (predict(source.before[:, part]) - source.after.T[part]) ** 2
         errors.append(np.stack([trimmed_mean(squares.take(rows, 2)) for rows in groups], axis=1))
     return np.array(errors)
+
+
+def group(part: Array, variables: int, related: Array) -> Array:
+    """The views of a state mapping onto a source with this many variables.
+
+    χ says that x and y both stand for x, but not that ẋ goes with x rather than with y. So each
+    view takes, for each source variable, the counterpart most related to those that it has.
+    """
+    counts = np.bincount(part, minlength=variables)
+    views = np.full((counts.max(), variables), UNMAPPED)
+    for j in np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]:
+        members = np.flatnonzero(part == j)
+        ties = np.array([related[view[view != UNMAPPED]][:, members].sum(axis=0) for view in views])
+        views[:, j] = members[ties.argmax(axis=1)]  # where the members are too few to go round
+        rows, columns = linear_sum_assignment(ties, maximize=True)
+        views[rows, j] = members[columns]
+    return views
 
 
 def same_widths(target: Sample, source: Sample) -> Array:

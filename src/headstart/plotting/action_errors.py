@@ -12,7 +12,7 @@ def draw(results: Results, arms: list[str] | None = None) -> Figure | None:
     if not (shown := parts(results, TABLE, arms)):
         return None
     cells = [(title, pivot(rows, "error", "mean")) for title, rows in shown]
-    figure = matrices(cells, "action", log=True)
+    figure = matrices(cells, "action", gamma=0.5)
     text = "Lighter is a better match. After enumeration, the model's mean squared error under the "
     caption(figure, shown, text + "best state mapping; after annealing, the matching cost. Means")
     return figure

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.colors import LogNorm, Normalize
+from matplotlib.colors import PowerNorm
 from matplotlib.figure import Figure
 
 from headstart.analysis.results import Results
@@ -44,22 +44,22 @@ def pivot(rows: pd.DataFrame, column: str, how: str) -> pd.DataFrame:
     return rows.pivot_table(column, "target", "source", aggfunc=how, fill_value=0)
 
 
-def matrices(shown: list[Part], kind: str, log: bool = False) -> Figure:
+def matrices(shown: list[Part], kind: str, gamma: float = 1.0) -> Figure:
     """Matrices with the target's names down and the source's across. Darker is larger."""
     height, width = (max(cells.shape[axis] for _, cells in shown) for axis in (0, 1))
     figure, panels = style.grid(
         len(shown), max(4.2, 2 + 0.22 * width), max(3.4, 2.2 + 0.17 * height)
     )
     for axes, (title, cells) in zip(panels, shown, strict=True):
-        _matrix(axes, cells, log)
+        _matrix(axes, cells, gamma)
         axes.set(title=title, xlabel=f"Source {kind}", ylabel=f"Target {kind}")
     return figure
 
 
-def _matrix(axes: Axes, cells: pd.DataFrame, log: bool) -> None:
+def _matrix(axes: Axes, cells: pd.DataFrame, gamma: float) -> None:
     values = cells.to_numpy(float)
     top = np.nanmax(values) or 1.0
-    norm = LogNorm(max(np.nanmin(values), top / 1e4), top, clip=True) if log else Normalize(0, top)
+    norm = PowerNorm(gamma, 0, top)
     image = axes.imshow(values, cmap="Blues", norm=norm, aspect="auto")
     if values.size <= MOST_NUMBERS:
         for (row, column), value in np.ndenumerate(values):
