@@ -22,3 +22,5 @@ usual:
         rbf: &from_tiles
           source: {approximator: tiles}
         network: *from_tiles
+    mountain_car_3d*:  # a policy must say which plane a push acts in
+      mapping: {which: per_plane}

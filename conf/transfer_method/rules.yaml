@@ -17,3 +17,7 @@ usual:
     shuffled: *given
     keepaway_3v2*:
       source: {domain: ringworld}
+    mountain_car*:
+      transfer_method: {initial_value: -300, epsilon: 0.3, samples: 5000}
+    mountain_car_3d*:  # advice must say which plane a push acts in
+      mapping: {which: per_plane}

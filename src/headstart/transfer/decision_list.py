@@ -124,28 +124,30 @@ def _leaves(
 def _simplified(
     rules: DecisionList, states: Array, actions: Array, tolerance: float
 ) -> DecisionList:
-    """Make the most harmless deletion, again and again, until each that is left does harm."""
+    """Try deletions, the most harmless first, until each that is left does harm."""
 
-    def agreement(candidate: DecisionList) -> float:
+    def agreement(bounds: Array) -> float:
+        candidate = replace(rules, low=bounds[0], high=bounds[1])
         return float(np.mean(candidate.predict(states) == actions))
 
-    while len(rules) > 1:
-        needed = agreement(rules) - tolerance
-        candidates = list(_deletions(rules))
-        scores = np.array([agreement(candidate) for candidate in candidates])
-        if scores.max() < needed:
-            break
-        rules = candidates[scores.argmax()]
-    return rules
+    bounds, before = np.array([rules.low, rules.high]), None
+    while bounds is not before:
+        before, score = bounds, agreement(bounds)
+        conditions = np.argwhere(np.isfinite(bounds)).tolist()
+        deletions = [*((None, rule, None) for rule in range(len(rules) - 1)), *conditions]
+        for deletion in sorted(deletions, key=lambda each: -agreement(_without(before, *each))):
+            shorter = _without(bounds, *deletion)
+            if (shorter != bounds).any() and (new := agreement(shorter)) >= score - tolerance:
+                bounds, score = shorter, new
+    alive = np.flatnonzero(bounds[0, :, 0] < np.inf)
+    return replace(rules, low=bounds[0], high=bounds[1]).take(alive)
 
 
-def _deletions(rules: DecisionList) -> Iterator[DecisionList]:
-    """The list without one of its rules, or without one condition of a rule that has several."""
-    for rule in range(len(rules) - 1):
-        yield rules.take(np.delete(np.arange(len(rules)), rule))
-    bounds = np.array([rules.low, rules.high])
-    several = np.isfinite(bounds).sum(axis=(0, 2), keepdims=True) > 1
-    for side, rule, variable in np.argwhere(np.isfinite(bounds) & several):
-        opened = bounds.copy()
-        opened[side, rule, variable] = np.inf if side else -np.inf
-        yield replace(rules, low=opened[0], high=opened[1])
+def _without(bounds: Array, side: int | None, rule: int, variable: int | None) -> Array:
+    """Lows and highs without one condition of a rule that has others, or without the rule."""
+    bounds = bounds.copy()
+    if side is None:
+        bounds[:, rule] = np.inf  # it matches nothing
+    elif np.isfinite(bounds[:, rule]).sum() > 1:
+        bounds[side, rule, variable] = np.inf if side else -np.inf
+    return bounds

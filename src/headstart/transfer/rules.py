@@ -34,7 +34,7 @@ class RuleTransfer(TransferMethod):
     initial_value: float = 0.0
     samples: Samples = 20_000  # decisions of the source that are watched
     epsilon: Probability = 0.1  # its exploration meanwhile
-    leaves: Annotated[int, Field(ge=2, le=256)] = 12  # of the tree that the rules come from
+    leaves: Annotated[int, Field(ge=2, le=100)] = 12  # of the tree that the rules come from
     support: Count = 100  # the fewest samples in a leaf
     tolerance: Probability = 0.002  # the share of samples that a rule or a condition must be worth
 

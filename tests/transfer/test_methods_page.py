@@ -1,0 +1,55 @@
+"""docs/methods.md says which method fits which learner. Arms that are checked must agree."""
+
+import re
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+from headstart.core.errors import SettingError
+from headstart.learners.fitted_rmax import FittedRmax
+from headstart.learners.fixed import RandomPolicy
+from headstart.learners.neat import Neat
+from headstart.learners.td import ExpectedSarsa, QLearning, Sarsa
+from headstart.study.build import build
+from headstart.study.config import Composer
+
+PAGE = (Path(__file__).parents[2] / "docs" / "methods.md").read_text("utf-8")
+DESCRIBED = re.findall(r"^\| `(\w+)` \|[^|\n]+\|$", PAGE, re.MULTILINE)
+FITS = {
+    method: [re.findall(r"\w+", cell) for cell in cells]
+    for method, *cells in re.findall(r"^\| `(\w+)` \|([^|\n]+)\|([^|\n]+)\|$", PAGE, re.MULTILINE)
+}
+LEARNERS = {
+    "TD": [Sarsa(), QLearning(), ExpectedSarsa()],
+    "fitted_rmax": [FittedRmax()],
+    "neat": [Neat()],
+    "fixed": [RandomPolicy()],
+}
+COMPOSER = Composer()
+
+
+def works(arm, learner, source_learner):
+    sources = tuple(replace(source, learner=source_learner) for source in arm.sources)
+    try:
+        replace(arm, learner=learner, sources=sources).check()
+    except SettingError:
+        return False
+    return True
+
+
+def test_every_method_is_in_both_tables():
+    assert sorted(DESCRIBED) == sorted(FITS) == sorted(COMPOSER.options("transfer_method"))
+
+
+@pytest.mark.parametrize("method", FITS)
+def test_a_method_takes_the_learners_listed_and_no_others(method):
+    arm = build(
+        COMPOSER, COMPOSER.compose({"domain": "mountain_car", "transfer_method": method})
+    ).arm
+    targets, sources = FITS[method]
+    for ours, learners in LEARNERS.items():
+        for theirs, (source_learner, *_) in LEARNERS.items():
+            listed = ours in targets and (theirs in sources or not arm.sources)
+            for learner in learners:
+                assert works(arm, learner, source_learner) == listed, (ours, theirs)
