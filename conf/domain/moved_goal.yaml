@@ -4,6 +4,8 @@ defaults:
 _target_: headstart.domains.moved_goal.MovedGoal
 size: 11
 goal: null  # [x,y]; null draws a cell of the border for each task
+step_reward: -0.01
+goal_reward: 1.0
 slip: 0.2
 discount: 0.99
 max_steps: null
@@ -11,4 +13,4 @@ usual:
   learner: {step_size: 0.5, epsilon: 0.05}
   source: {episodes: 1000}
   target: {episodes: 500}
-  threshold: {value: -17, window: 10}
+  threshold: {value: 0.84, window: 10}

@@ -94,8 +94,7 @@ class Arm(Record):
         )
 
     def learn(self, context: Context, film: bool = False) -> Experience:
-        prior, budget = self.method.prior(context), replace(self.budget, film=film)
-        return self.learner.learn(context.task, self.approximator, prior, budget, context.rng)
+        return self.method.learn(context, replace(self.budget, film=film))
 
     def as_source(self, target: Task, rng: Random, cache: Cache) -> Source:
         """A task from this arm's domain, other than the target, and the way to learn it."""

@@ -15,6 +15,8 @@ from headstart.domains.gridworld import Gridworld
 class MovedGoal(Gridworld):
     size: int = 11
     goal: tuple[Natural, Natural] | None = None  # (x, y); None draws a cell of the border
+    step_reward: float = -0.01
+    goal_reward: float = 1.0
     goal_x: int = field(init=False)
     goal_y: int = field(init=False)
 
@@ -44,4 +46,5 @@ class MovedGoal(Gridworld):
         action = rng.swap(action, self.slip, 4)
         x, y = self.moved[8 * state[0] + 2 * action], self.moved[8 * state[1] + 2 * action + 1]
         state[0], state[1] = x, y
-        return -1.0, x == self.goal_x and y == self.goal_y
+        arrived = x == self.goal_x and y == self.goal_y
+        return self.goal_reward if arrived else self.step_reward, arrived

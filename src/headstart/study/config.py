@@ -29,6 +29,7 @@ from packaging.version import Version
 from headstart.core.errors import HeadstartError, SettingError, unknown
 from headstart.core.records import flatten
 from headstart.study.command import Overrides, as_word
+from headstart.study.guarded import resolve_guarded
 from headstart.study.user_files import check_folder
 
 Config = dict[str, Any]
@@ -121,6 +122,8 @@ class Composer:
 
     def resolve(self, config: Config) -> Config:
         """Plain values for every key of a run."""
+        if config["choices"]["transfer_method"] == "guarded":
+            return resolve_guarded(self, config)
         config = {k: v for k, v in deepcopy(config).items() if k not in ("study", "sweep")}
         name, choices = config.pop("name"), config.pop("choices")  # a name is text, as it stands
         blocks = self._usual_blocks(config)

@@ -6,7 +6,7 @@ from headstart.approximators.base import ValueFunction
 from headstart.approximators.mapped import mapped, total
 from headstart.core.errors import SettingError
 from headstart.core.records import Record
-from headstart.learners.base import Learner
+from headstart.learners.base import Budget, Experience, Learner
 from headstart.learners.prior import Prior
 from headstart.learners.td import TD
 from headstart.mappings.context import Context
@@ -34,6 +34,11 @@ class TransferMethod(Record):
 
     def prior(self, context: Context) -> Prior:
         raise NotImplementedError
+
+    def learn(self, context: Context, budget: Budget) -> Experience:
+        """Learn the target with the prior. A method that needs several learners overrides it."""
+        prior = self.prior(context)
+        return context.learner.learn(context.task, context.approximator, prior, budget, context.rng)
 
 
 class Scratch(TransferMethod):
