@@ -116,8 +116,10 @@ class Composer:
         config: Any = OmegaConf.to_container(composed)
         hydra = config.pop("hydra")
         choices = {group: hydra["runtime"]["choices"].get(group) for group in self.groups}
-        # A study written as Hydra's own sweeps are gives its arms here.
-        sweep = hydra["sweeper"].get("params") or {}
+        # A study in Hydra's own style gives its sweep and its launcher under `hydra`.
+        sweep = dict(hydra["sweeper"].get("params") or {})
+        if (launcher := hydra["runtime"]["choices"]["hydra/launcher"]) != "basic":
+            sweep["hydra/launcher"] = launcher
         return config | {"choices": choices, "sweep": sweep}
 
     def resolve(self, config: Config) -> Config:

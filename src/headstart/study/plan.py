@@ -13,6 +13,7 @@ from headstart.plotting import figures
 from headstart.study.build import Built, Settings, build, construct
 from headstart.study.command import MAX_ARMS, Overrides, Sweep, expand, parse_overrides
 from headstart.study.config import Composer, is_hydras
+from headstart.study.contracts import check_declarations
 from headstart.study.provenance import numerics, provenance
 
 ONCE = (
@@ -51,6 +52,11 @@ class Planned(Record):
         self.unused = {g for g, part in self.built.parts.items() if repr(describe(part)) not in arm}
         if not self.built.arm.sources:
             self.unused |= {"source", *self.built.parts} - {"domain", "learner", "approximator"}
+
+    @property
+    def extra_groups(self) -> list[str]:
+        """Groups that make no part but set other keys, as a user's `experiment` would."""
+        return [group for group in self.built.config["choices"] if group not in self.built.parts]
 
     def column(self, key: str) -> Any:
         """A setting's value, blanked where it has no effect on this arm."""
@@ -142,6 +148,8 @@ def make_plan(composer: Composer, words: list[str], multirun: bool) -> Plan:
         for name in {name for claim in manifest.claims for name in claim.arms()} - set(labels):
             raise SettingError("study.claims", unknown("arm", name, labels))
     hydra = {key: values[0] for key, values in (common | command).items() if is_hydras(key)}
+    if "hydra/launcher" in top["sweep"]:
+        hydra["study"] = chosen  # for the launcher's settings, which lie in the same file
     return Plan(manifest=manifest, arms=arms, settings=settings, hydra=hydra)
 
 
@@ -164,6 +172,7 @@ def plan_arm(composer: Composer, overrides: Overrides) -> Planned:
 
 def _checked(composer: Composer, overrides: Overrides) -> Planned:
     built = build(composer, composer.compose(overrides))
+    check_declarations(built.arm)
     built.arm.check()
     return Planned(overrides=overrides, built=built)
 
@@ -212,8 +221,8 @@ def _with_baselines(
 
 def _scratch_overrides(arm: Planned) -> Overrides:
     """Scratch keeps its own usual learning settings, but is run and scored like its arm."""
-    ours = ("domain", "learner", "approximator", "seed", *ONCE)
-    same = ("target", "threshold", "metrics", "replicates")
+    ours = ("learner", "approximator", "seed", *ONCE, *arm.extra_groups)
+    same = ("domain", "target", "threshold", "metrics", "replicates")
     return (
         {group: arm.values[group] for group in ("learner", "approximator")}
         | {key: value for key, value in arm.overrides.items() if key.partition(".")[0] in ours}
