@@ -71,9 +71,9 @@ def plain_numbers(axis: Any) -> None:
     """Ticks as 250k or 1.5M, with no exponent hidden in a corner."""
 
     def short(value: float, _: Any) -> str:
-        size, suffix = (
-            (1e6, "M") if abs(value) >= 1e6 else (1e3, "k") if abs(value) >= 1e4 else (1, "")
-        )
+        largest = max(map(abs, axis.get_view_interval()))
+        size, suffix = (1e6, "M") if largest >= 2e6 else (1e3, "k") if largest >= 2e4 else (1, "")
+        suffix *= value != 0
         return f"{value / size:,g}{suffix}".replace("-", "\N{MINUS SIGN}")
 
     axis.set_major_formatter(FuncFormatter(short))

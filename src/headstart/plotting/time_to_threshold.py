@@ -13,6 +13,7 @@ from headstart.plotting import style
 
 TABLE = "episodes"
 MAX_BARS = 24
+LABEL_WIDTH = 38
 
 
 def draw(results: Results) -> Figure | None:
@@ -21,7 +22,9 @@ def draw(results: Results) -> Figure | None:
     if not shown:
         return None
     bars = min(max(map(len, shown)), MAX_BARS)
-    figure, panels = style.grid(2 * len(shown), height=max(3.2, 2 + 0.26 * bars), columns=2)
+    lines = max(len(textwrap.wrap(arm.label, LABEL_WIDTH)) for arms in shown for arm in arms)
+    height = max(3.2, 1.8 + 0.14 * min(bars, 12) + (0.06 + 0.14 * lines) * bars)
+    figure, panels = style.grid(2 * len(shown), height=height, columns=2)
     for left, right, arms in zip(panels[::2], panels[1::2], shown, strict=True):
         _bars(left, results, arms)
         _shares(right, results, arms)
@@ -70,7 +73,7 @@ def _bars(axes: Axes, results: Results, arms: list[ArmInfo]) -> None:
             va="center",
             fontsize=7,
         )
-    axes.set_yticks(y, [textwrap.fill(label, 38) for label in rows.index], fontsize=8)
+    axes.set_yticks(y, [textwrap.fill(label, LABEL_WIDTH) for label in rows.index], fontsize=8)
     axes.set(xlabel=f"Time to threshold ({scoring.time_unit})", title=textwrap.fill(title, 55))
     axes.invert_yaxis()
     axes.margins(x=0.12)
@@ -89,6 +92,9 @@ def _shares(axes: Axes, results: Results, arms: list[ArmInfo]) -> None:
         x, share = np.r_[0, x] * scoring.time_scale, np.r_[0, share]
         (handles[label],) = axes.step(x, share, where="post", **line)
     axes.set(xlabel=f"Learning time in the target ({scoring.time_unit})", ylim=(-0.02, 1.02))
-    axes.set(ylabel="Share of runs that reached it", title="Kaplan-Meier estimate")
+    some = f" (baselines and largest areas: {len(handles)} of {len(arms)})" * (
+        len(handles) < len(arms)
+    )
+    axes.set(ylabel="Share of runs that reached it", title=f"Kaplan-Meier estimate{some}")
     style.plain_numbers(axes.xaxis)
     style.legend(axes, handles)
