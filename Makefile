@@ -16,6 +16,7 @@ test: .venv/installed
 reproduce: .venv/installed
 	for study in $(basename $(notdir $(wildcard conf/study/*.yaml))); do \
 		$(BIN)/headstart study=$$study || exit; done
+	$(BIN)/python docs/findings.py
 
 .venv/installed: pyproject.toml uv.lock
 	test -x $(BIN)/uv || { $(PYTHON) -m venv .venv && $(BIN)/pip install --quiet uv; }
