@@ -14,7 +14,7 @@ usual:
   replicates: 10
   learner: {step_size: 0.125, epsilon: 0.01}
   source: {episodes: 3000}
-  target: {steps: 720000}  # an hour is 36,000 cycles
+  target: {steps: 720000}  # 20 hours
   threshold: {value: 11.5, window: 1000}
   metrics: {floor: 0}
   with:
@@ -26,3 +26,6 @@ usual:
       approximator: {hidden: 20}
     from_knight_joust:
       source: {episodes: 50000}
+      with:
+        value_function:  # copied as they are, its values would promise minutes of possession
+          transfer_method: {scale: 0.05}

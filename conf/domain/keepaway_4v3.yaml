@@ -7,7 +7,9 @@ keepers: 4
 takers: 3
 usual:
   source: {domain: keepaway_3v2}
-  target: {steps: 1440000}
+  threshold: {value: 8.0}  # docs/keepaway.md has the rule for each task's
   with:
     network:
       approximator: {hidden: 30}
+    value_function:  # a larger task has more variables to sum, and shorter episodes
+      transfer_method: {scale: 0.5}

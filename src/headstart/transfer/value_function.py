@@ -1,9 +1,9 @@
 """Value function transfer (Taylor, Stone & Liu 2007): learning starts from the source's weights.
 
-    w_target[i, a] = w_source[χ_X(i), χ_A(a)]
+    w_target[i, a] = scale · w_source[χ_X(i), χ_A(a)]
 
-for each variable i and action a, with no rescaling. `headstart.transfer.weights` has the rule for
-each approximator. A table has no weights apart from its values, so it takes the mapped values.
+for each variable i and action a. `headstart.transfer.weights` has the rule for each approximator.
+A table has no weights apart from its values, so it takes the mapped values.
 """
 
 from functools import partial
@@ -19,19 +19,20 @@ from headstart.approximators.table import Table
 from headstart.approximators.tiles import Tiles, tile_width
 from headstart.core.errors import SettingError
 from headstart.core.mapping import UNMAPPED, Mapping
-from headstart.core.records import settings
+from headstart.core.records import Positive, settings
 from headstart.core.task import Variable
 from headstart.learners.prior import Prior
 from headstart.mappings.context import Context, Source
 from headstart.mappings.given import Given
 from headstart.transfer.base import TransferMethod, source_values
-from headstart.transfer.shaping import InitialTable
+from headstart.transfer.shaping import InitialTable, Potential
 from headstart.transfer.weights import copy_networks, mean_weights
 
 INSTEAD = "transfer_method=q_reuse has no such limit"
 
 
 class ValueFunctionTransfer(TransferMethod):
+    scale: Positive = 1.0  # of the values; below 1, it spares a harder target from unlearning them
     # What becomes of tiles and RBFs that are unmapped, or that the source never visited.
     fill: Literal["mean", "zero"] = "mean"
 
@@ -54,7 +55,10 @@ class ValueFunctionTransfer(TransferMethod):
 
     def prior(self, context: Context) -> Prior:
         if isinstance(context.approximator, Table):
-            return InitialTable(potential=source_values(context))
+            values, actions = source_values(context), len(context.task.actions)
+            return InitialTable(
+                potential=Potential(function=values, actions=actions, scale=self.scale)
+            )
         sources = []
         for source, mapping in zip(context.sources, context.mappings, strict=True):
             if mapping.actions.any():
@@ -69,9 +73,11 @@ class ValueFunctionTransfer(TransferMethod):
         if isinstance(function, Networks):
             for source, mapping in sources:
                 copy_networks(function, source, mapping)
+            for outputs in function.layers[2:]:
+                outputs *= self.scale
             return
         assert isinstance(function, Linear)
-        function.weights[:] = mean_weights(function, sources)
+        function.weights[:] = self.scale * mean_weights(function, sources)
         for weights in function.weights:
             if self.fill == "mean" and weights.any():
                 weights[weights == 0] = weights[weights != 0].mean()
