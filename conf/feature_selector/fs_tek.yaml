@@ -1,7 +1,7 @@
 # FS-TEK: drops the features whose k-relevance, extrapolated over tasks, may be zero
 _target_: headstart.mappings.selectors.FsTek
 extrapolation: jackknife  # or exponential
-confidence: null  # of the interval that must lie above the threshold; null is 0.5, or 0.95
+confidence: null  # of the interval that must lie above the threshold; null is 0.8 or 0.99
 threshold: 0.0  # a share of the values' variance
 usual:
   transfer_method: {curves: true}

@@ -9,6 +9,6 @@ restarts: 2
 population: 100
 mutation_probability: 0.5
 mutation_step: 0.05
-generations: 500
+generations: 1000
 # Sources without a model: episodes in each to learn the policy, and as many to evaluate it
 episodes: ${source.episodes}

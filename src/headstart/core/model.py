@@ -30,6 +30,7 @@ class Model(Record):
     successors: Array  # (states, actions, branches)
     probabilities: Array  # the same shape
     discount: Probability
+    names: tuple[str, ...] = ()  # of the variables; `model_of` fills them in
 
     def __post_init__(self) -> None:
         n, shape = len(self.states), self.successors.shape
@@ -138,4 +139,5 @@ def model_of(task: Task) -> Model:
             f"the model of {type(task).__name__} must have the task's {len(task.variables)} "
             f"variables and {len(task.actions)} actions"
         )
+    model.names = task.names
     return model

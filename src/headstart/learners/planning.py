@@ -178,7 +178,7 @@ class Planner:
         """The best ε-greedy policies. Actions that tie share the greedy probability."""
         for model in self.models:
             check_finite(model, greedy=epsilon == 0)
-        plans = {}
+        plans: dict[int, Plan] = {}
         for group, batch in self.batches:
             batch.policy[:] = epsilon / batch.actions
             q = batch.values(1.0 - epsilon, self.tolerance)
@@ -218,16 +218,28 @@ def check_finite(model: Model, policy: Array | None = None, greedy: bool = False
         return
     policy = np.ones(model.rewards.shape) if policy is None else policy
     ends = model.endings() > ROUNDING
-    can_end = spread(model.transitions(policy).T.tocsr(), (ends * policy).any(axis=1))
-    trapped = ~can_end & (model.rewards * policy).any(axis=1)
-    if trapped.any():
-        cause = f"from the state {model.states[trapped][0].tolist()} it never ends"
+    over = (ends * policy).any(axis=1) | _resting(model, policy, greedy)
+    can_end = spread(model.transitions(policy).T.tocsr(), over)
+    if not can_end.all():
+        cause = f"from the state {model.states[~can_end][0].tolist()} it never ends"
     elif greedy and _best_endless_reward(model, ~ends) > ROUNDING:
         cause = "a policy can go on collecting reward for ever"
     else:
         return
     problem = f"the task has no finite value at γ = 1, because {cause}. Use a discount below 1"
     raise SettingError("domain.discount", problem)
+
+
+def _resting(model: Model, policy: Array, greedy: bool) -> Array:
+    """The states from which every reward is 0, or with `greedy` can be: as good as an end."""
+    resting = np.ones(len(policy), bool)
+    while True:
+        stays = (resting[model.successors] | (model.probabilities == 0)).all(axis=2)
+        free = stays & (model.rewards == 0)
+        still = free.any(axis=1) if greedy else (free | (policy == 0)).all(axis=1)
+        if (still == resting).all():
+            return resting
+        resting = still
 
 
 def _best_endless_reward(model: Model, endless: Array) -> float:

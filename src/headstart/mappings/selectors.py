@@ -20,8 +20,8 @@ from headstart.mappings.relevance import Estimate
 from headstart.mappings.task_values import TaskValues
 
 NEGLIGIBLE = 1e-9  # a share of the values' variance that is only rounding
-# The jackknife's intervals are cautious, and the exponential's leave out its bias.
-CONFIDENCE = {"jackknife": 0.5, "exponential": 0.95}
+# The exponential's interval leaves out the luck of the tasks drawn, so it needs a higher level.
+CONFIDENCE = {"jackknife": 0.8, "exponential": 0.99}
 
 Confidence = Annotated[float, Field(ge=0, lt=1)]
 
@@ -50,7 +50,7 @@ class FeatureSelector(Record):
             raise SettingError(
                 "feature_selector",
                 f"{type(self).__name__} compares tasks, so it needs at least {self.tasks_needed} "
-                f"source tasks, not {tasks}. Raise source.tasks, or choose all, fixed or pooled",
+                f"source tasks, not {tasks}. Raise source.tasks",
             )
 
     def select(self, values: TaskValues, rng: np.random.Generator) -> list[Decision]:
@@ -99,7 +99,8 @@ class Elimination(FeatureSelector):
             if not weak:
                 why = "relevant, given the others kept"
                 return [Decision(name, True, why, *scores[name]) for name in scores] + dropped
-            weakest = min(weak, key=lambda name: scores[name].value)
+            # The most doubtful goes first: its noise also blurs the scores of the others.
+            weakest = min(weak, key=lambda name: scores[name].low)
             why = f"not shown to be relevant: dropped in round {len(dropped) + 1}"
             dropped.append(Decision(weakest, False, why, *scores[weakest]))
             values = values.keeping(values.without([weakest]))

@@ -66,7 +66,7 @@ class TaskValues(Component):
         ]
         first = np.cumsum([0, *(len(sample.weights) for sample in samples)])
         # Without the mean, differences between sums of squares keep their digits.
-        mean = sum(sample.weights @ sample.values for sample in samples) / len(samples)
+        mean = np.mean([sample.weights @ sample.values for sample in samples], axis=0)
         sums = np.empty((first[-1], 1 + len(mean)))
         cell = np.empty(first[-1], np.int64)
         blocks: list[Array] = []  # tasks in a row that have the same states share one block

@@ -1,6 +1,7 @@
 """Which potential target earns the most reward, at each ε and step size."""
 
 from collections import defaultdict
+from typing import Any
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -59,7 +60,7 @@ def _grid(axes: Axes, results: Results, cells: Cells, colours: dict[str, str]) -
             gain = (rewards[first] - results.metrics_of(baseline).total_reward).mean()
             text += f"\ngain {number(gain)}"
         x, y = epsilons.index(epsilon), step_sizes.index(step_size)
-        look = {"facecolor": colours[first], "alpha": 1 if low > 0 else 0.2}
+        look: dict[str, Any] = {"facecolor": colours[first], "alpha": 1 if low > 0 else 0.2}
         axes.add_patch(Rectangle((x - 0.49, y - 0.48), 0.98, 0.96, **look))
         axes.text(x, y, text, ha="center", va="center", color="white" if low > 0 else style.INK)
     axes.set_xticks(range(len(epsilons)), [f"{value:g}" for value in epsilons])

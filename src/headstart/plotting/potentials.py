@@ -1,6 +1,7 @@
 """The first replicate's potential in each arm, as a heat map with its greedy actions."""
 
 import textwrap
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -46,12 +47,12 @@ def _map(axes: Axes, rows: pd.DataFrame) -> None:
     axes.get_figure().colorbar(mesh, ax=axes, label="Φ")  # type: ignore[union-attr]
     cell = [np.diff(ticks).min() if len(ticks) > 1 else 1.0 for ticks in (x, y)]
     best = rows.assign(action=rows.greedy.str.split("|")).explode("action")
-    marks = {}
+    marks: dict[str, Any] = {}
     for action, at in best[best.action != ""].groupby("action"):
-        look = {"color": "white", "edgecolor": style.INK, "linewidth": 0.4}
+        look: dict[str, Any] = {"color": "white", "edgecolor": style.INK, "linewidth": 0.4}
         if action in ARROWS:
             dx, dy = (np.full(len(at), 0.45 * d) for d in np.multiply(ARROWS[action], cell))
-            scale = {
+            scale: dict[str, Any] = {
                 "angles": "xy",
                 "scale_units": "xy",
                 "scale": 1,
@@ -60,7 +61,7 @@ def _map(axes: Axes, rows: pd.DataFrame) -> None:
             axes.quiver(at.x, at.y, dx, dy, **look, **scale)
         else:
             marker = MARKS[len(marks) % len(MARKS)]
-            marks[action] = axes.scatter(at.x, at.y, 200 / len(x), marker=marker, **look)
+            marks[action] = axes.scatter(at.x, at.y, min(200 / len(x), 100), marker=marker, **look)
     for axis, ticks in ((axes.xaxis, x), (axes.yaxis, y)):
         axis.set_major_locator(MaxNLocator(7, integer=bool((ticks % 1 == 0).all())))
     axes.set(xlabel=rows.across.iloc[0], ylabel=rows.up.iloc[0])

@@ -1,6 +1,7 @@
 """Each selector's accuracy, and the reward that it earns, against the number of source tasks."""
 
 from collections import defaultdict
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -80,7 +81,11 @@ def _plot(axes: Axes, points: dict[str, dict[int, Interval]], names: list[str]) 
         i = names.index(name) % len(style.COLOURS)
         mean, low, high = np.transpose(list(line.values()))
         x = np.array(list(line)) * 1.025 ** (i - len(names) / 2)  # apart, so that the bars show
-        look = {"color": style.COLOURS[i], "ls": style.DASHES[i % len(style.DASHES)], "marker": "o"}
+        look: dict[str, Any] = {
+            "color": style.COLOURS[i],
+            "ls": style.DASHES[i % len(style.DASHES)],
+            "marker": "o",
+        }
         spread = np.abs([mean - low, high - mean])
         handles[name] = axes.errorbar(x, mean, spread, ms=3, elinewidth=0.8, **look)
     counts = sorted({tasks for line in points.values() for tasks in line})

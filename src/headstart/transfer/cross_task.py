@@ -8,7 +8,7 @@ J = mean_m Σ_s start_m(s) V_m(s). With d_m the discounted visits, the gradient 
 J has local optima, and neither search is sure to find the best.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Annotated, Literal
 
@@ -32,44 +32,61 @@ from headstart.transfer.q_reuse import AddedValue
 from headstart.transfer.targets import PotentialTarget
 
 GENE_LIMIT = 6.0  # of the gradient search: beyond it the softmax is flat, and the search stalls
+MAX_DISCOUNT = 0.999  # the search meets policies that hardly ever end, and must evaluate them
 MAX_BRANCHES = 20_000_000  # in all the models of a population
 TRANSITIONS = 2000  # kept from each learned source
 
 
 class SharedPolicy:
-    """Policies for models that see the same `columns` of their states."""
+    """Policies that see only some `columns` of the state, in a task drawn from `models`."""
 
     def __init__(self, models: Sequence[Model], columns: Sequence[int]) -> None:
-        self.models = models
-        seen = np.concatenate([model.states[:, columns] for model in models])
-        distinct, labels = np.unique(seen, axis=0, return_inverse=True)
-        self.observations = np.split(labels, np.cumsum([len(m.states) for m in models])[:-1])
-        self.shape = len(distinct), models[0].rewards.shape[1]
-        self.planner = Planner(models)
+        self.model = model = mixture(models)
+        self.ends = np.cumsum([len(each.states) for each in models])[:-1]
+        distinct, self.seen = np.unique(model.states[:, columns], axis=0, return_inverse=True)
+        self.shape = len(distinct), model.rewards.shape[1]
+        self.planner = Planner([model])
 
-    def plans(self, genes: Array) -> list[Plan]:
-        policy = softmax(genes.reshape(self.shape), axis=1)
-        return self.planner.evaluate([policy[seen] for seen in self.observations])
+    def plan(self, genes: Array) -> Plan:
+        return self.planner.evaluate([softmax(genes.reshape(self.shape), axis=1)[self.seen]])[0]
+
+    def summed(self, by_state: Array) -> Array:
+        """Over the states that share an observation."""
+        totals = np.zeros(self.shape)
+        np.add.at(totals, self.seen, by_state)
+        return totals
 
     def consensus(self) -> Array:
         """Genes for the mean of the tasks' optimal policies, with a little exploration."""
-        votes = np.zeros(self.shape)
-        for seen, plan in zip(self.observations, self.planner.optimal(), strict=True):
-            np.add.at(votes, seen, plan.policy)
+        votes = self.summed(self.planner.optimal()[0].policy)
         return np.log(votes / votes.sum(axis=1, keepdims=True) + 0.01).ravel()
 
     def loss(self, genes: Array) -> tuple[float, Array]:
         """-J and its gradient."""
-        plans = self.plans(genes)
-        visits = self.planner.visits([plan.policy for plan in plans])
-        fitness, slope = 0.0, np.zeros(self.shape)
-        for model, seen, (q, policy), d in zip(
-            self.models, self.observations, plans, visits, strict=True
-        ):
-            v = (policy * q).sum(axis=1)
-            fitness += model.start @ v
-            np.add.at(slope, seen, d[:, None] * policy * (q - v[:, None]))
-        return -fitness / len(plans), -slope.ravel() / len(plans)
+        q, policy = self.plan(genes)
+        (visits,), v = self.planner.visits([policy]), (policy * q).sum(axis=1)
+        slope = self.summed(visits[:, None] * policy * (q - v[:, None]))
+        return -self.model.start @ v, -slope.ravel()
+
+
+def mixture(models: Sequence[Model]) -> Model:
+    """One model that holds the others side by side, and starts in each equally often."""
+    if len({model.discount for model in models}) > 1:
+        raise SettingError("potential_target", "cross_task needs sources with the same discount")
+    firsts = np.cumsum([0, *(len(model.states) for model in models)])
+    branches = max(model.successors.shape[2] for model in models)
+
+    def joined(arrays: Iterable[Array]) -> Array:
+        return np.vstack([np.pad(a, [(0, 0), (0, 0), (0, branches - a.shape[2])]) for a in arrays])
+
+    return Model(
+        states=np.vstack([model.states for model in models]),
+        start=np.concatenate([model.start for model in models]) / len(models),
+        rewards=np.vstack([model.rewards for model in models]),
+        successors=joined(model.successors + firsts[m] for m, model in enumerate(models)),
+        probabilities=joined(model.probabilities for model in models),
+        discount=min(models[0].discount, MAX_DISCOUNT),
+    )
 
 
 class CrossTask(PotentialTarget):
@@ -82,7 +99,7 @@ class CrossTask(PotentialTarget):
     population: Annotated[int, Field(ge=2)] = 100
     mutation_probability: Probability = 0.5
     mutation_step: Positive = 0.05
-    generations: Count = 500
+    generations: Count = 1000
     # Without models: episodes in each task to learn the policy, and as many to evaluate it.
     episodes: Count = 100
 
@@ -97,10 +114,11 @@ class CrossTask(PotentialTarget):
     def solve(self, models: Sequence[Model], context: Context) -> list[Plan]:
         columns: Sequence[int] = range(models[0].states.shape[1])
         if self.features is not None:
-            columns = [context.sources[0].task.names.index(name) for name in self.features]
+            columns = [models[0].names.index(name) for name in self.features]
         shared = SharedPolicy(models, columns)
         search = self.climb if self.search == "gradient" else self.evolve
-        return shared.plans(search(shared, context.rng.spawn("cross task").numpy()))
+        q, policy = shared.plan(search(shared, context.rng.spawn("cross task").numpy()))
+        return list(map(Plan, np.split(q, shared.ends), np.split(policy, shared.ends)))
 
     def climb(self, shared: SharedPolicy, rng: np.random.Generator) -> Array:
         starts = rng.normal(size=(1 + self.restarts, np.prod(shared.shape)))
@@ -118,21 +136,17 @@ class CrossTask(PotentialTarget):
 
     def evolve(self, shared: SharedPolicy, rng: np.random.Generator) -> Array:
         """No crossover. The fittest tenth are the parents, and the fittest of all survives."""
-        size, models = self.population, shared.models
-        if size * sum(model.probabilities.size for model in models) > MAX_BRANCHES:
+        size, model = self.population, shared.model
+        if size * model.probabilities.size > MAX_BRANCHES:
             problem = "these tasks are too large for the genetic search: use 'gradient'"
             raise SettingError("potential_target.search", problem)
-        planner = Planner([model for model in models for _ in range(size)], tolerance=1e-4)
+        planner = Planner([model] * size, tolerance=1e-4)
         genes = np.zeros((size, *shared.shape))
         for _ in range(self.generations):
             steps = rng.uniform(-self.mutation_step, self.mutation_step, genes.shape)
             genes[1:] += (steps * (rng.random(genes.shape) < self.mutation_probability))[1:]
-            policies = softmax(genes, axis=2)
-            plans = planner.evaluate([p for seen in shared.observations for p in policies[:, seen]])
-            fitness = np.zeros(size)
-            for m, model in enumerate(models):
-                q, policy = map(np.array, zip(*plans[m * size : (m + 1) * size], strict=True))
-                fitness += np.einsum("isa,isa,s->i", q, policy, model.start)
+            plans = planner.evaluate(list(softmax(genes, axis=2)[:, shared.seen]))
+            fitness = np.array([(model.start @ (policy * q)).sum() for q, policy in plans])
             parents = np.argsort(-fitness, kind="stable")[: max(size // 10, 1)]
             genes = genes[np.resize(parents, size)]
         return genes[0]

@@ -97,5 +97,5 @@ def least_squares(
     x = sparse.diags_array(root) @ x[:, seen]
     for column, error in enumerate(errors.T):
         check_stop()
-        weights[seen, column] += lsqr(x, root * error, damp=ridge**0.5)[0]
+        weights[seen, column] += lsqr(x, root * error, ridge**0.5, atol=1e-10, btol=1e-10)[0]
     return weights

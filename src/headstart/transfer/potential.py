@@ -52,8 +52,8 @@ class PotentialLearner(Record):
                 raise SettingError("transfer_method.sources", problem)
             self.selector.check(task.names, len(sources))
             self.target.check(sources, solved)
-            if solved:
-                check_finite(model_of(task))
+            if solved or (has_model(task) and task.discount == 1):
+                check_finite(model_of(task), greedy=True)
 
     def potential(self, context: Context, on_states: bool) -> ValueFunction:
         """The fitted values, in the target's terms. A source's share of its mapping is Pr(m)."""
