@@ -8,7 +8,7 @@ max_steps: null
 usual:
   learner: {step_size: 0.2, epsilon: 0.05, trace_decay: 0.9}
   source: {episodes: 3000}
-  target: {episodes: 3000}
+  target: {episodes: 2250}
   threshold: {value: -5500, window: 150}
   metrics: {floor: -15000}
   with:

@@ -22,7 +22,10 @@ usual:
       target: {episodes: 2250}
       threshold: {window: 150}
     keepaway_*:
-      learner: {population: 30}
-      source: {episodes: 3000}
-      target: {steps: 360000}
-      threshold: {value: 7, window: 300}
+      learner: {episodes_per_network: 4, mutation_power: 0.15}
+      source: {episodes: 12000}
+      target: {steps: 288000}
+      threshold: {value: 6, window: 400}
+      metrics: {window: 200}
+    keepaway_3v2*:
+      threshold: {value: 9}

@@ -1,5 +1,5 @@
-# TIMBREL from three 2D Mountain Cars to the low-power 3D car, with Fitted R-max
-settings: domain=mountain_car_3d_low_power learner=fitted_rmax target.episodes=60
+# TIMBREL with Fitted R-max, from several 2D Mountain Cars to the low-power and standard 3D cars
+settings: domain=mountain_car_3d_low_power learner=fitted_rmax target.episodes=50
 arms:
   scratch: transfer_method=none
   low power: transfer_method=timbrel
@@ -9,6 +9,9 @@ arms:
   shuffled: transfer_method=timbrel mapping=shuffled
   narrow scratch: transfer_method=none learner.breadth=0.1
   narrow low power: transfer_method=timbrel learner.breadth=0.1
+  standard scratch: domain=mountain_car_3d transfer_method=none
+  standard timbrel: domain=mountain_car_3d transfer_method=timbrel
+  standard shuffled: domain=mountain_car_3d transfer_method=timbrel mapping=shuffled
 claims:
   - claim: TIMBREL starts ahead of scratch (return in the first 5 episodes, difference)
     measure: initial_performance("low power") - initial_performance("scratch")
@@ -32,6 +35,13 @@ claims:
   - claim: It does so with a narrow kernel, where scratch has more to explore (ratio of times)
     published: improves sample efficiency
     measure: time_to_threshold("narrow low power") / time_to_threshold("narrow scratch")
+    below: 1
+  - claim: It does so at the standard power, with a threshold of -300 (ratio of times)
+    published: improves sample efficiency
+    measure: time_to_threshold("standard timbrel") / time_to_threshold("standard scratch")
+    below: 1
+  - claim: At the standard power, the saving needs the right mapping (ratio to a shuffled one)
+    measure: time_to_threshold("standard timbrel") / time_to_threshold("standard shuffled")
     below: 1
   - claim: It saves steps when the source's are counted (ratio of total times)
     measure: total_time("low power") / total_time("scratch")

@@ -19,7 +19,8 @@ from headstart.core.compiler import Buffer, Component
 from headstart.core.records import Array
 from headstart.core.task import Variable
 
-REACH = math.sqrt(math.log(100))  # the kernel falls to 0.01 at this many breadths
+FAINTEST = 0.01
+REACH = math.sqrt(-math.log(FAINTEST))  # the kernel falls to that at this many breadths
 
 
 def axis_points(variable: Variable, points: int) -> int:

@@ -20,7 +20,7 @@ from headstart.core.mapping import UNMAPPED, Mapping
 from headstart.core.records import Array
 from headstart.learners.base import Learner, Transitions
 from headstart.learners.fitted_rmax import FittedRmax
-from headstart.learners.grid import REACH, Grid
+from headstart.learners.grid import FAINTEST, REACH, Grid
 from headstart.learners.instances import (
     CHANGE,
     DISCOUNT,
@@ -92,36 +92,29 @@ class SourceInstances(BorrowedInstances):
 
     def lender(self, grid: Grid) -> Translator:
         views = max(len(mapping.variables) for mapping in self.mappings)
-        shape = (
-            grid.size,
-            self.mappings[0].actions.shape[1],
-            len(self.mappings),
-            self.most_borrowed,
-        )
-        chosen, weights = np.full((*shape, views), NO_PART, np.int32), np.ones(shape)
+        actions, ranks = self.mappings[0].actions.shape[1], self.most_borrowed
         parts: list[Array] = []
-        for source, mapping in enumerate(self.mappings):
-            transitions = self.transitions[source]
+        # The first half of the ranks holds the nearest so far, and the second half the next source.
+        chosen = np.full((grid.size, actions, 2 * ranks, views), NO_PART, np.int32)
+        weights = np.zeros(chosen.shape[:3])
+        new_chosen, new_weights = chosen[:, :, ranks:], weights[:, :, ranks:]
+        for transitions, mapping in zip(self.transitions, self.mappings, strict=True):
+            new_chosen[:], new_weights[:] = NO_PART, 1.0
             for view, variables in enumerate(mapping.variables):
-                start, actions = sum(map(len, parts)), mapping.actions[view]
+                start, shares = sum(map(len, parts)), mapping.actions[view]
                 parts.append(as_parts(transitions, variables, grid.dimensions))
-                offered = np.flatnonzero(actions.any(axis=1) & (variables != UNMAPPED).any())
-                for a in offered:
-                    rows, weight = nearest(
-                        transitions, variables, actions[a].argmax(), grid, self.most_borrowed
-                    )
-                    chosen[:, a, source, :, view] = start + rows
-                    weights[:, a, source] *= weight
-        weights[(weights < np.exp(-(REACH**2))) | (chosen == NO_PART).all(axis=-1)] = 0
-
-        # The sources' instances compete by nearness.
-        pooled = weights.reshape(shape[0] * shape[1], -1)
-        order = np.argsort(-pooled, axis=1, kind="stable")[:, : self.most_borrowed]
-        pairs = np.arange(len(pooled))[:, None]
+                for a in np.flatnonzero(shares.any(axis=1) & (variables != UNMAPPED).any()):
+                    rows, weight = nearest(transitions, variables, shares[a].argmax(), grid, ranks)
+                    new_chosen[:, a, :, view] = start + rows
+                    new_weights[:, a] *= weight
+            new_weights[(new_weights < FAINTEST) | (new_chosen == NO_PART).all(axis=-1)] = 0
+            order = np.argsort(-weights, axis=2, kind="stable")[:, :, :ranks]
+            chosen[:, :, :ranks] = np.take_along_axis(chosen, order[..., None], axis=2)
+            weights[:, :, :ranks] = np.take_along_axis(weights, order, axis=2)
         return Translator(
             parts=np.concatenate(parts),
-            chosen=chosen.reshape(*pooled.shape, views)[pairs, order],
-            weights=pooled[pairs, order],
+            chosen=chosen[:, :, :ranks].reshape(-1, ranks, views).copy(),
+            weights=weights[:, :, :ranks].reshape(-1, ranks).copy(),
             discount=self.discount,
         )
 
