@@ -10,7 +10,6 @@ if TYPE_CHECKING:
     from headstart.approximators.base import ValueFunction as ValueFunction
     from headstart.core.compiler import Component as Component
     from headstart.core.compiler import jit as jit
-    from headstart.core.compiler import uncompiled as uncompiled
     from headstart.core.errors import HeadstartError as HeadstartError
     from headstart.core.errors import SettingError as SettingError
     from headstart.core.mapping import Mapping as Mapping
@@ -66,7 +65,6 @@ _HOMES = {
     "run": "headstart.study.run",
     "source_values": "headstart.transfer.base",
     "tune": "headstart.study.tune",
-    "uncompiled": "headstart.core.compiler",
 }
 
 

@@ -1,4 +1,4 @@
-"""Gymnasium's spaces as variables and actions. Only imported once Gymnasium is known to be there."""
+"""Gymnasium's spaces as variables and actions. It needs Gymnasium, so it is imported late."""
 
 from collections.abc import Iterator, Sequence
 from itertools import product

@@ -1,6 +1,8 @@
 """`headstart check`: the contracts, tried on every domain and arm that a command would run."""
 
 from collections.abc import Callable, Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from headstart.core.errors import HeadstartError, explain
@@ -13,6 +15,7 @@ from headstart.study import contracts
 from headstart.study.command import parse_flags
 from headstart.study.config import Composer
 from headstart.study.plan import make_plan
+from headstart.study.sources import SourceCache
 
 
 def check(arguments: Sequence[str] | str = ()) -> None:
@@ -48,12 +51,14 @@ def check_domain(domain: Task, steps: int = contracts.STEPS) -> None:
         _try("agrees with its model", contracts.modelling, domain, steps)
 
 
-def check_arm(label: str, arm: Arm, steps: int = contracts.STEPS, compiled: bool = True) -> None:
+def check_arm(label: str, arm: Arm, steps: int = contracts.STEPS) -> None:
     print(label)
-    arm = contracts.shortened(arm, _try("learns, uncompiled", contracts.learning, arm, steps))
-    seen = _try("repeats itself, with sources from the store", contracts.storing, arm)
-    if compiled:
-        _try("compiles, and then does the same", contracts.compiling, arm, seen)
+    arm = contracts.shortened(arm, steps)
+    with TemporaryDirectory() as folder:
+        cache = SourceCache(Path(folder))
+        seen = _try("builds its prior and learns", contracts.learning, arm, cache)
+        _try("repeats itself, with sources from the store", contracts.storing, arm, cache, seen)
+        _try("compiles, and then does the same", contracts.compiling, arm, cache, seen)
 
 
 def _try(promise: str, contract: Callable[..., Any], *arguments: Any) -> Any:

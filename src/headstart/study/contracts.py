@@ -1,17 +1,16 @@
 """What the rest of Headstart assumes of a domain and of an arm, tried on short runs.
 
-Each check raises if its promise is broken. All but the last run uncompiled, where a failure has a
-line number, and where Python shows what compiled code would round off in silence.
+Each check raises if its promise is broken. All but the last run the target uncompiled, where a
+failure has a line number, and where Python shows what compiled code would round off in silence.
 """
 
 import math
-import time
 from collections.abc import Iterator
+from contextlib import nullcontext
 from copy import deepcopy
 from dataclasses import replace
+from functools import partial
 from numbers import Integral, Real
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
@@ -19,6 +18,7 @@ import numpy as np
 from headstart.core.compiler import uncompiled
 from headstart.core.diagnosis import definition, signature_problems, whereabouts
 from headstart.core.errors import HeadstartError
+from headstart.core.fingerprint import is_ours
 from headstart.core.model import model_of
 from headstart.core.random import Random
 from headstart.core.records import Array, Record, annotations, describe, settings
@@ -26,8 +26,9 @@ from headstart.core.task import Task, Variable
 from headstart.learners.agent import RandomAgent
 from headstart.learners.base import Budget, Experience, Transitions
 from headstart.learners.loop import interact
-from headstart.pipeline import Arm, Cache, no_cache
-from headstart.study.sources import SourceCache
+from headstart.learners.prior import Prior
+from headstart.pipeline import Arm, Cache
+from headstart.transfer.base import TransferMethod
 
 STEPS = 1000
 DRAWS = 3  # tasks tried from each domain
@@ -43,11 +44,15 @@ def ensure(condition: Any, culprit: Any, problem: str) -> None:
 
 
 def declarations(domain: Task) -> None:
-    cls, variables, actions = type(domain), domain.variables, domain.actions
+    cls = type(domain)
+    try:
+        variables, actions = domain.variables, domain.actions
+    except NotImplementedError as error:
+        raise HeadstartError(f"{error}{definition(cls)}") from None
     for name in ("reset", "step"):
         ensure(getattr(cls, name) is not getattr(Task, name), cls, f"must define `{name}`")
-    for problem in signature_problems(cls):
-        raise HeadstartError(problem)
+    if not is_ours(cls.__module__):
+        signatures(cls)
     fine = type(variables) is tuple and variables and {*map(type, variables)} == {Variable}
     ensure(fine, cls, "must give `variables` as a tuple of Variable")
     fine = type(actions) is tuple and actions and all(isinstance(a, str) for a in actions)
@@ -59,6 +64,21 @@ def declarations(domain: Task) -> None:
         wanted = "whole numbers" if discrete else "finite, with low < high"
         ensure(fine and low <= high, cls, f"gives '{name}' the bounds {low}, {high}: not {wanted}")
     ensure(domain.max_steps or not domain.continuing, cls, "is continuing, so it needs max_steps")
+    ensure(isinstance(domain.sample(Random()), Task), cls.sample, "must return a task")
+
+
+def check_declarations(arm: Arm) -> None:
+    """Every run checks this much, since it costs nothing."""
+    for part in parts(arm):
+        if isinstance(part, Task):
+            declarations(part)
+        elif not is_ours(type(part).__module__):
+            signatures(type(part))
+
+
+def signatures(cls: type) -> None:
+    for problem in signature_problems(cls):
+        raise HeadstartError(problem)
 
 
 class WholeNumbers(np.ndarray):
@@ -156,12 +176,11 @@ def stepping(domain: Task, steps: int = STEPS) -> str | None:
 
 def repeating(domain: Task, steps: int = STEPS) -> None:
     cls, before = type(domain), describe(domain)
-    task = domain.sample(Random())
-    ensure(isinstance(task, Task), cls.sample, "must return a task")
-    ensure(describe(domain) == before, cls.sample, "must return a copy: use dataclasses.replace")
     for seed in range(DRAWS):
         first, second = (describe(domain.sample(Random(seed=seed))) for _ in range(2))
+        ensure(describe(domain) == before, cls.sample, "must return a copy, made with `replace`")
         ensure(first == second, cls.sample, f"drew two tasks from one seed. {GLOBAL_RANDOMNESS}")
+    task = domain.sample(Random())
     seen = walk(task, steps).transitions
     problem = f"or `reset` went two ways from one seed. {GLOBAL_RANDOMNESS}"
     ensure(same(seen, walk(task, steps).transitions), type(task).step, problem)
@@ -200,31 +219,29 @@ def same(first: Transitions, second: Transitions) -> bool:
 
 
 def shortened(arm: Arm, steps: int) -> Arm:
+    """Sources get more, because a mapping cannot be learned from a handful of transitions."""
     budget = replace(arm.budget, steps=steps, transitions=steps, evaluate_every=None)
-    sources = tuple(shortened(source, steps) for source in arm.sources)
-    return replace(arm, budget=budget, sources=sources)
+    return replace(arm, budget=budget, sources=tuple(shortened(s, 2 * steps) for s in arm.sources))
 
 
-def rehearse(arm: Arm, cache: Cache = no_cache) -> Transitions:
+def rehearse(arm: Arm, cache: Cache, compiled: bool) -> Transitions:
+    """The prior is built with compiled code, since as Python its fits could take minutes."""
     rng = Random()
-    experience = arm.learn(arm.context(arm.domain.sample(rng.spawn("target")), rng, cache))
+    context = arm.context(arm.domain.sample(rng.spawn("target")), rng, cache)
+    method, learn = type(arm.method), partial(arm.learn, context)
+    if method.learn is TransferMethod.learn:
+        prior = arm.method.prior(context)
+        ensure(isinstance(prior, Prior), method.prior, f"must return a Prior, not {prior!r}")
+        signatures(type(prior))
+        learn = partial(arm.learner.learn, context.task, arm.approximator, prior, arm.budget, rng)
+    with nullcontext() if compiled else uncompiled():
+        experience = learn()
     if experience.diverged:
         raise HeadstartError("values are no longer finite: is a prior NaN, or a step too large?")
     return experience.transitions
 
 
-def learning(arm: Arm, steps: int = STEPS) -> int:
-    """Returns the steps taken, which are fewer for a method that is slow uncompiled."""
-    for part in parts(arm):
-        for problem in signature_problems(type(part)):
-            raise HeadstartError(problem)
-    with uncompiled():
-        start = time.process_time()
-        rehearse(shortened(arm, steps // 20))
-        return steps if time.process_time() - start < 0.3 else steps // 20
-
-
-def parts(record: Any) -> Iterator[Any]:
+def parts(record: Record) -> Iterator[Record]:
     yield record
     for value in settings(record).values():
         for item in value if isinstance(value, tuple) else [value]:
@@ -232,20 +249,21 @@ def parts(record: Any) -> Iterator[Any]:
                 yield from parts(item)
 
 
-def storing(arm: Arm) -> Transitions:
-    """A replicate must go the same way again, when its sources come from the store."""
-    with TemporaryDirectory() as folder, uncompiled():
-        first, second = (rehearse(arm, SourceCache(Path(folder))) for _ in range(2))
-    if not same(first, second):
+def learning(arm: Arm, cache: Cache) -> Transitions:
+    return rehearse(arm, cache, compiled=False)
+
+
+def storing(arm: Arm, cache: Cache, expected: Transitions) -> None:
+    """A replicate must go the same way again, now that its sources come from the store."""
+    if not same(rehearse(arm, cache, compiled=False), expected):
         raise HeadstartError(
             "one seed gave two results. Draw only from `context.rng.spawn(...)` or the `rng` "
             "given, and keep nothing between replicates"
         )
-    return first
 
 
-def compiling(arm: Arm, expected: Transitions) -> None:
-    if not same(rehearse(arm), expected):
+def compiling(arm: Arm, cache: Cache, expected: Transitions) -> None:
+    if not same(rehearse(arm, cache, compiled=True), expected):
         raise HeadstartError(
             "compiled code went another way than Python. Look for an int field that is given a "
             "float, a component held in two fields, or a global that changes"

@@ -1,0 +1,103 @@
+import sys
+from types import SimpleNamespace
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import headstart
+from headstart import HeadstartError, cli
+from headstart.study import search
+from headstart.study.config import Composer
+from headstart.study.plan import make_plan
+from headstart.study.tune import Trial, scored
+
+CLIFF = ["domain=cliff", "feature_selector=all", "source.tasks=2", "replicates=3"]
+
+
+@pytest.fixture
+def tune(folders):
+    return lambda *words, **options: headstart.tune([*folders, "figures=false", *words], **options)
+
+
+def test_a_grid_gives_scratch_as_many_trials_and_writes_a_study(tune, run, tmp_path):
+    over = ["learner.step_size=0.01,0.04", "transfer_method.scale=0.5,1.0"]
+    tuning = tune(*CLIFF, "figures=true", over=over, metric="area")
+    trials = tuning.trials.set_index("arm")
+    assert trials.index.value_counts().to_dict() == {"scratch": 4, "shaping": 4}
+    assert list(trials["learner.step_size"]["scratch"]) == [0.01, 0.01587, 0.0252, 0.04]
+    assert any(w.startswith("scratch: learner.step_size=0.04 lies on") for w in tuning.warnings)
+    assert (tmp_path / "plots" / "cliff_tuning" / "sensitivity.png").stat().st_size > 0
+
+    # The study is the winners, and on the tuning seed it repeats their scores.
+    study = ["--config-dir", str(tuning.study.parents[1]), "study=cliff_tuned"]
+    best = trials.groupby("arm").score.max()
+    again = run(*study, "seed=1000", "replicates=3").summary.set_index("arm")
+    assert again.area.to_dict() == pytest.approx(best.to_dict())
+    assert again.baseline.tolist() == ["scratch", "scratch"]
+    # As written, it shares no replicate with the tuning.
+    plan = make_plan(Composer(study[1]), study[2:], multirun=True)
+    assert (plan.settings.seed, plan.settings.replicates) == (0, 25)
+    assert not any((tmp_path / "outputs" / "results" / arm.key).exists() for arm in plan.arms)
+
+
+def test_optuna_from_the_command_line(folders, tmp_path, monkeypatch, capsys):
+    over = ["--over", "learner.step_size=tag(log,interval(0.01,1))", "--trials", "4"]
+    words = ["headstart", "tune", *over, *CLIFF, *folders, "--over", "learner.epsilon=0,0.1"]
+    monkeypatch.setattr(sys, "argv", words)
+    cli.main()
+    trials = pd.read_csv(tmp_path / "plots" / "cliff_tuning" / "trials.csv")
+    assert trials.arm.value_counts().tolist() == [4, 4]
+    assert trials["learner.step_size"].between(0.01, 1).all()
+    printed = capsys.readouterr().out
+    assert "study=cliff_tuned" in printed and "epsilon=0 lies" not in printed  # none lies beyond
+
+
+def test_proposals_close_in_on_the_best():
+    space, tried = search.parse_space(["x=interval(0,1)"]), []
+    for _ in range(25):
+        ranks = np.argsort(np.argsort([abs(point["x"] - 0.7) for point in tried]))
+        tried.append(search.propose(space, tried, ranks.tolist(), 25))
+    assert np.median([abs(point["x"] - 0.7) for point in tried[-10:]]) < 0.1  # by chance, 0.25
+
+
+def test_failing_quickly_neither_wins_nor_flattens_the_rest():
+    def trial(x, first_reached, steps, area=0.0):
+        columns = {"first_reached": first_reached, "steps": steps, "area": area}
+        return Trial({"x": x}, pd.DataFrame(columns))
+
+    trials = [
+        trial(0, [np.nan, np.nan], [10, 10]),
+        trial(1, [500, 700], [1000, 900]),
+        trial(2, [300, 400], [800, 800]),
+        trial(3, [20, np.nan], [800, 800], area=[0.0, np.nan]),  # one replicate diverged
+    ]
+    arm = SimpleNamespace(info=SimpleNamespace(label="a", title="", panel=""), trials=trials)
+    table = scored([arm], "time_to_threshold")
+    assert table.score.tolist() == [1000, 600, 350, 510]
+    assert table["rank"].tolist() == [2, 1, 0, 3]
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"over": ["learner.stepsize=1,2"]}, "Did you mean 'step_size'"),
+        ({"over": ["learner.epsilon=0.1,2"]}, "learner.epsilon: should be less"),
+        ({"over": ["learner.epsilon=0.1"]}, "two values or more"),
+        ({"over": ["learner.epsilon=tag(log,interval(0,1))"]}, "0 < low"),
+        ({"over": ["threshold.value=-20,-30"]}, "not tuned"),
+        ({"metric": "aera"}, "Did you mean 'area'"),
+        ({"trials": 0}, "--trials"),
+    ],
+)
+def test_bad_requests_are_refused_before_any_work(tune, tmp_path, options, message):
+    with pytest.raises(HeadstartError, match=message):
+        tune(*CLIFF, **options)
+    assert not (tmp_path / "outputs").exists()
+
+
+def test_a_study_of_her_own_is_never_replaced(tune, tmp_path):
+    (tmp_path / "conf" / "study").mkdir(parents=True)
+    (tmp_path / "conf" / "study" / "cliff_tuned.yaml").write_text("settings: domain=cliff\n")
+    with pytest.raises(HeadstartError, match="would replace"):
+        tune(*CLIFF, f"--config-dir={tmp_path / 'conf'}")
