@@ -73,7 +73,7 @@ def plain_numbers(axis: Any) -> None:
     def short(value: float, _: Any) -> str:
         largest = max(map(abs, axis.get_view_interval()))
         size, suffix = (1e6, "M") if largest >= 2e6 else (1e3, "k") if largest >= 2e4 else (1, "")
-        suffix *= value != 0
+        suffix *= bool(value)
         return f"{value / size:,g}{suffix}".replace("-", "\N{MINUS SIGN}")
 
     axis.set_major_formatter(FuncFormatter(short))
