@@ -9,8 +9,8 @@ falloff: 1.0  # and beyond it, e times less likely with every so many metres
 discount: 1.0
 max_steps: 1000
 usual:
-  learner: {step_size: 0.1, epsilon: 0.1}
-  target: {episodes: 5000}
+  learner: {step_size: 0.03, epsilon: 0.1}
+  target: {episodes: 10000}
   threshold: {value: 40, window: 500}
   metrics: {floor: 0}
   with:  # laid out like Keepaway's, so that weights can be copied there

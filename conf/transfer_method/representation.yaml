@@ -14,13 +14,17 @@ usual:
     neat:
       source: {learner: sarsa}
     mountain_car:
-      source: {approximator: separate_tiles}
+      with:
+        tiles:
+          source: {approximator: separate_tiles}
+        rbf: &from_tiles
+          source: {approximator: tiles}
+        network: *from_tiles
     keepaway_3v2*:
       with:
         tiles:
           source: {approximator: rbf}
-        rbf: &from_tiles
-          source: {approximator: tiles}
+        rbf: *from_tiles
         network: *from_tiles
     mountain_car_3d*:  # a policy must say which plane a push acts in
       mapping: {which: per_plane}

@@ -17,6 +17,10 @@ usual:
     shuffled: *given
     keepaway_3v2*:
       source: {domain: ringworld}
+    from_ringworld:
+      source: {episodes: 10000}
+    from_knight_joust:  # its table needs finer bins than Keepaway's tiles
+      source: {settings: {domain: {distance_width: 0.25}}}
     mountain_car*:
       transfer_method: {initial_value: -300, epsilon: 0.3, samples: 5000}
     mountain_car_3d*:  # advice must say which plane a push acts in
