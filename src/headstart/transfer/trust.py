@@ -5,10 +5,12 @@ suits ten episodes as well as ten thousand. With nₖ the weight of learner k's 
 their mean return, the *leader* has the highest mₖ. Each episode is begun by the learner with the
 highest draw from N(mₖ, σ² / nₖ), which is Thompson sampling. σ² is the leader's variance.
 
-One episode under a harmful prior can cost more than all of learning from scratch. So a turn that
-outlasts the leader's usual episode, and has not earned its usual return, goes to the leader. The
-leader's own turn may last four times as long; then the others are asked in order, and the limits
-double. Until an episode has ended, scratch leads and `first_turn` stands in for the usual length.
+One episode under a harmful prior can cost more than all of learning from scratch, so turns can
+end within an episode. A turn is cut off when it outlasts a limit, at first the leader's usual
+episode, and the episode has not yet earned the leader's usual return. It then passes to the
+*fallback*, which gets four times as long: the leader, or scratch once the leader has been cut off.
+When scratch is cut off, the limit doubles and the next prior tries. Until an episode has ended,
+scratch leads and the limit starts at `first_turn`.
 """
 
 import math
@@ -21,9 +23,9 @@ from headstart.core.random import Random
 from headstart.core.records import Array, Table
 
 SCRATCH, NOBODY = 0, -1
-FAVOUR = 4  # how much longer the leader's turn may last
-WASTE = 0.05  # a learner sits out while its cut-off turns make up more of all decisions
-PERIODS = 256  # of the log. Each is a quarter longer than all before it, so none is ever lacking
+FAVOUR = 4  # how much longer the fallback's turn may last
+WASTE = 0.05  # a prior begins no episode while its cut-off turns exceed this share of decisions
+PERIODS = 256  # of the log. Each adds a quarter to the episodes so far, so they never run out
 
 
 class Trust(Component):
@@ -35,7 +37,7 @@ class Trust(Component):
     leader: int = field(init=False, default=SCRATCH)
     episodes: int = field(init=False, default=0)
     decisions: int = field(init=False, default=0)
-    wasted: Buffer = field(init=False)  # each learner's decisions in turns that were cut off
+    wasted: Buffer = field(init=False)  # each prior's decisions in turns that were cut off
     # Of each learner's episodes, weighted: how many, their returns, and their decisions.
     count: Buffer = field(init=False)
     mean: Buffer = field(init=False)
@@ -44,7 +46,8 @@ class Trust(Component):
     # The episode in progress
     opener: int = field(init=False, default=NOBODY)
     actor: int = field(init=False, default=NOBODY)
-    asked: int = field(init=False, default=SCRATCH)  # the last to stand in for the leader
+    fallback: int = field(init=False, default=SCRATCH)
+    asked: int = field(init=False, default=SCRATCH)  # where the round of the priors has got to
     limit: float = field(init=False, default=0.0)
     length: int = field(init=False, default=0)
     total: float = field(init=False, default=0.0)
@@ -66,6 +69,7 @@ class Trust(Component):
         """The learner that makes the next decision."""
         if self.opener == NOBODY:
             self.opener = self.actor = self.asked = self.draw()
+            self.fallback = self.leader
             self.limit = self.duration[self.leader] if self.episodes else self.first_turn
         elif self.overdue():
             self.hand_over()
@@ -88,20 +92,20 @@ class Trust(Component):
         return choice
 
     def overdue(self) -> bool:
-        limit = self.limit * FAVOUR if self.actor == self.leader else self.limit
+        limit = self.limit * FAVOUR if self.actor == self.fallback else self.limit
         behind = self.episodes == 0 or self.total < self.mean[self.leader]
         return self.turn_length >= limit and behind
 
     def hand_over(self) -> None:
-        if self.actor == self.leader:
-            self.asked = (self.asked + 1) % self.learners
-            if self.asked == self.leader:
-                self.asked = (self.asked + 1) % self.learners
-            self.actor = self.asked
+        if self.actor == self.fallback == SCRATCH:
+            self.actor = self.asked = self.asked % (self.learners - 1) + 1
             self.limit *= 2
         else:
-            self.wasted[self.actor] += self.turn_length
-            self.actor = self.leader
+            if self.actor != SCRATCH:
+                self.wasted[self.actor] += self.turn_length
+            if self.actor == self.fallback:
+                self.fallback = SCRATCH
+            self.actor = self.fallback
         self.turn_length, self.turn_total = 0, 0.0
 
     def observe(self, reward: float) -> None:
