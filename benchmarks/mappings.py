@@ -2,58 +2,77 @@
 
     OMP_NUM_THREADS=1 python benchmarks/mappings.py
 
-The time covers the random actions, the model and the search. The source is learned beforehand,
-and a first call of everything leaves compiling out. Each figure is the median of three.
+The time covers the random actions, the model and the search. A source that is needed is learned
+beforehand, and a first call leaves compiling out. Each figure is the median of three, in CPU time.
 """
 
 import math
 import statistics
 import time
 from collections.abc import Callable
+from functools import cache
 
 from headstart.core.random import Random
+from headstart.mappings.context import Context
 from headstart.pipeline import Arm, no_cache
 from headstart.study.build import build
 from headstart.study.config import Composer
 
-KEEPAWAYS = [f"keepaway_{n}v{n - 1}" for n in range(4, 8)]
+COMPOSER = Composer()
+SHUFFLES = 25
 
 
-def seconds(prepare: Callable[[int], Callable[[], object]]) -> float:
+def arm(domain: str, **overrides: object) -> Arm:
+    return build(COMPOSER, COMPOSER.compose({"domain": domain} | overrides)).arm
+
+
+def context(transfer: Arm, seed: int) -> Context:
+    rng = Random(seed=seed)
+    return transfer.context(transfer.domain.sample(rng), rng, no_cache)
+
+
+def seconds(work: Callable[[int], object]) -> float:
     times = []
     for seed in range(4):
-        work = prepare(seed)
         start = time.process_time()
-        work()
+        work(seed)
         times.append(time.process_time() - start)
     return statistics.median(times[1:])
 
 
-def compare(composer: Composer, domain: str, mapping: str, **more: object) -> None:
-    def arm(**overrides: object) -> Arm:
-        return build(composer, composer.compose({"domain": domain} | overrides)).arm
+@cache
+def scratch_seconds(domain: str) -> float:
+    scratch = arm(domain, transfer_method="none")
+    return seconds(lambda seed: scratch.replicate(seed, 0))
 
-    transfer, scratch = arm(mapping=mapping, **more), arm(transfer_method="none")
 
-    def find(seed: int) -> Callable[[], object]:
-        context = transfer.context(transfer.domain, Random(seed=seed), no_cache)
-        assert context.sources[0].experience
-        return lambda: context.mappings
+def compare(domain: str, mapping: str, yardstick: str, learn_source: bool = False) -> None:
+    contexts = [context(arm(domain, mapping=mapping), seed) for seed in range(4)]
+    if learn_source:
+        assert all(one.sources[0].experience for one in contexts)
+    finding = seconds(lambda seed: contexts[seed].mappings)
+    n, m = len(contexts[0].task.names), len(contexts[0].sources[0].task.names)
+    print(
+        f"{domain}, {mapping}: {m}^{n} = 10^{n * math.log10(m):.0f} state mappings in "
+        f"{finding:.3f} s, {finding / scratch_seconds(yardstick):.2f} of a {yardstick} scratch run",
+        flush=True,
+    )
 
-    finding = seconds(find)
-    learning = seconds(lambda seed: lambda: scratch.replicate(seed, 0))
-    n, m = len(transfer.domain.names), len(transfer.sources[0].domain.names)
-    size = f"{m}^{n} = 1e{n * math.log10(m):.0f}"
-    times = f"{finding:8.3f} {learning:8.3f} {finding / learning:5.2f}"
-    print(f"{domain:16} {mapping:13} {size:>14} {times}", flush=True)
+
+def planted_shuffles() -> None:
+    overrides = {"target.shuffle": True, "mapping.match_widths": False}
+    transfer = arm("keepaway_3v2", transfer_method="q_reuse", mapping="master", **overrides)
+    recovered = 0
+    for seed in range(SHUFFLES):
+        found = context(transfer, seed)
+        table = found.mappings[0].table(found.task, found.sources[0].task)
+        recovered += (table["target"] == table["source"]).all()
+    print(f"keepaway_3v2: {recovered} of {SHUFFLES} shuffles of all variables and actions undone")
 
 
 if __name__ == "__main__":
-    composer = Composer()
-    print(
-        f"{'target':16} {'mapping':13} {'state mappings':>14} {'find, s':>8} {'scratch':>8} ratio"
-    )
     for mapping in ("master", "master_paper", "classifier"):
-        compare(composer, "mountain_car_3d", mapping)
-    for domain in KEEPAWAYS:  # the search does not use what the source learned
-        compare(composer, domain, "master", **{"source.episodes": 0})
+        compare("mountain_car_3d", mapping, "mountain_car_3d", learn_source=True)
+    for keepers in range(4, 8):
+        compare(f"keepaway_{keepers}v{keepers - 1}", "master", "keepaway_4v3")
+    planted_shuffles()

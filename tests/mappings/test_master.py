@@ -3,6 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+import headstart
 from headstart.approximators.tiles import Tiles
 from headstart.core.errors import SettingError
 from headstart.core.mapping import UNMAPPED
@@ -223,3 +224,14 @@ def test_what_was_never_seen_can_be_left_unmapped():
     assert views(context) == {frozenset({("place", "place")})}
     assert context.mappings[0].actions.tolist() == [[[0, 0, 0], [0, 1, 0], [0, 0, 1]]]
     assert context.steps == 1000  # 25 episodes gave only half of the transitions
+
+
+def test_a_run_writes_its_mapping_and_reading_it_back_repeats_the_run(tmp_path):
+    words = ["replicates=1", "target.episodes=5", "target.evaluate_every=null", "tracking=false"]
+    words += ["target.shuffle=true", f"output_dir={tmp_path}", f"plot_dir={tmp_path}", "name=run"]
+    learned = headstart.run([*words, "mapping=master"])
+    assert (tmp_path / "run" / "state_errors.png").exists()
+    (path,) = (tmp_path / "run").glob("mapping_*.csv")
+    again = headstart.run([*words, "mapping=file", f"mapping.path={path}", "figures=false"])
+    assert again.episodes["return"].tolist() == learned.episodes["return"].tolist()
+    assert again.episodes["return"].nunique() > 2

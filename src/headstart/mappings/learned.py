@@ -71,7 +71,7 @@ def agreement(learned: Mapping, target: Task, source: Task) -> dict[str, float]:
     ours, theirs = (mapping.actions.sum(axis=0) for mapping in (learned, given))
     return {
         "variables": (parts(learned) == parts(given)).all(axis=1).mean(),
-        "actions": (ours * (theirs > 0)).sum() / (ours.sum() or np.nan),  # of the weight
+        "actions": (ours * (theirs > 0)).sum() / (ours.sum() or np.nan),  # the share of its weight
         "views": sorted(learned.variables.tolist()) == sorted(given.variables.tolist()),
     }
 

@@ -25,10 +25,12 @@ def parts(results: Results, table: str, arms: Sequence[str] | None) -> list[Part
     for label in results.outcomes:
         rows = results.table_of(label, table)
         if len(rows) and (arms is None or label in arms):
-            sources = rows.groupby("source_task")
+            sources, about = rows.groupby("source_task"), results.table_of(label, "sources")
             for index, part in sources:
                 if len(found) < MOST_PANELS and not any(part.equals(seen) for _, seen in found):
                     title = label if len(sources) == 1 else f"{label}: source {index}"
+                    if len(sources) > 1 and "task" in about:
+                        title += f", {about.task[about.source_task == index].iloc[0]}"
                     found.append((textwrap.fill(title, 45), part))
     return found
 
