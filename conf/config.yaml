@@ -27,7 +27,7 @@ source:
   approximator: ${usual:null}
   transfer_method: ${usual:none}  # anything else makes a chain
   tasks: ${usual:1}
-  episodes: ${usual:100}
+  episodes: ${usual:100}  # or auto, which stops when more is unlikely to pay
   steps: ${usual:null}
   transitions: ${usual:20000}  # kept for methods that learn from them
   settings: {}  # overrides for the source, such as source.settings.learner.step_size=0.3
@@ -37,6 +37,7 @@ target:
   steps: ${usual:null}  # when given, it replaces the episodes
   evaluate_every: ${usual:null}  # score a greedy episode after every so many
   shuffle: false  # put its variables and actions in a random order, anew for each replicate
+  pilot: null  # the steps of a short trial, from which a source's benefit is predicted
 
 threshold:
   value: ${usual:null}
@@ -77,6 +78,7 @@ hydra:
         headstart ui [NAME]      browse the runs in MLflow
         headstart check ...      test your own domain or method, found through --config-dir
         headstart tune ...       tune each arm with equal effort, and write them as a study
+        headstart similarity ... rank candidate sources from a small sample of the target
 
       == Config groups ==
 

@@ -31,6 +31,7 @@ if TYPE_CHECKING:
     from headstart.study.environments import register_environments as register_environments
     from headstart.study.report import load as load
     from headstart.study.run import run as run
+    from headstart.study.similarity import similarity as similarity
     from headstart.study.tune import tune as tune
     from headstart.transfer.base import TransferMethod as TransferMethod
     from headstart.transfer.base import source_values as source_values
@@ -63,6 +64,7 @@ _HOMES = {
     "load": "headstart.study.report",
     "register_environments": "headstart.study.environments",
     "run": "headstart.study.run",
+    "similarity": "headstart.study.similarity",
     "source_values": "headstart.transfer.base",
     "tune": "headstart.study.tune",
 }

@@ -75,6 +75,14 @@ def check(arguments: list[str]) -> None:
     check_run(rest)
 
 
+def similarity(arguments: list[str]) -> None:
+    """Rank the candidates in source.domain=[A,B,...], or in any sweep, from short pilots."""
+    _, rest = _run_parser(similarity).parse_known_args(arguments)
+    from headstart.study.similarity import similarity as rank_sources
+
+    rank_sources(rest)
+
+
 def tune(arguments: list[str]) -> None:
     """Tune every arm of a run or study with equal effort, on seeds of their own."""
     parser = _run_parser(tune)
@@ -116,4 +124,11 @@ def _parse(command: Any, arguments: list[str], **defaults: str | None) -> argpar
     return parser.parse_intermixed_args(words)
 
 
-COMMANDS = {"check": check, "list": list_options, "report": report, "tune": tune, "ui": ui}
+COMMANDS = {
+    "check": check,
+    "list": list_options,
+    "report": report,
+    "similarity": similarity,
+    "tune": tune,
+    "ui": ui,
+}

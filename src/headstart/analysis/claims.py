@@ -49,7 +49,7 @@ OPERATORS = {
     ast.Div: operator.truediv,
     ast.USub: operator.neg,
 }
-FUNCTIONS = (*METRICS, "performance", "table_mean", *ARITHMETIC)
+FUNCTIONS = (*METRICS, "performance", "table_mean", "rank_correlation", *ARITHMETIC)
 
 
 class Claim(Record):
@@ -139,8 +139,14 @@ def estimate(measure: str, results: "Results") -> tuple[float, float, float]:
             rows = rows[rows[name] == value]
         return means(rows.groupby("replicate")[column].mean().reindex(index))
 
+    def rank_correlation(domain: str | None = None) -> Array:
+        from headstart.analysis import similarity  # here, so that planning loads no pandas
+
+        return similarity.rank_correlation(results, means, domain)
+
     functions = {name: metric(name) for name in METRICS} | ARITHMETIC
     functions |= {"performance": performance, "table_mean": table_mean}
+    functions["rank_correlation"] = rank_correlation
     with np.errstate(divide="ignore", invalid="ignore"):
         values = SimpleEval(OPERATORS, functions, {}).eval(measure.strip())
         if not sizes:

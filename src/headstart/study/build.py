@@ -2,19 +2,22 @@
 
 import os
 from importlib import import_module
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
 from headstart.approximators.base import Approximator
 from headstart.core.errors import HeadstartError, SettingError, unknown
 from headstart.core.records import Count, Natural, Record, annotations, flatten
+from headstart.core.records import settings as settings_of
 from headstart.core.task import Task
 from headstart.domains.shuffled import Shuffled
 from headstart.learners.base import Budget, Learner
 from headstart.mappings.context import MappingFinder
 from headstart.pipeline import Arm
+from headstart.study.auto_budget import AutoSource
 from headstart.study.config import Composer, Config
+from headstart.study.pilot import MAX_STEPS, Piloted
 from headstart.transfer.base import Scratch, TransferMethod
 
 KINDS = {
@@ -33,7 +36,7 @@ class SourceSettings(Record):
     approximator: str | None
     transfer_method: str
     tasks: Annotated[int, Field(ge=1, le=10_000)]
-    episodes: Natural
+    episodes: Natural | Literal["auto"]
     steps: Natural | None
     transitions: Annotated[int, Field(ge=0, le=10_000_000)]
     settings: dict[str, Any]
@@ -44,6 +47,7 @@ class TargetSettings(Record):
     steps: Count | None
     evaluate_every: Count | None
     shuffle: bool
+    pilot: Annotated[int, Field(ge=1, le=MAX_STEPS)] | None = None
 
 
 class ThresholdSettings(Record):
@@ -127,11 +131,26 @@ def build(
         arm.sources = tuple(
             _source(composer, composed, name, source, method, depth) for name in names
         )
+        if source.episodes == "auto":
+            # Only the length of the budget matters, so arms that differ otherwise share sources.
+            length = Budget(episodes=arm.budget.episodes, steps=arm.budget.steps)
+            if length.steps is None and not length.episodes:
+                raise SettingError(
+                    "source.episodes", "auto needs a target with a budget in numbers"
+                )
+            arm.sources = tuple(
+                AutoSource(
+                    **settings_of(each), target_budget=length, rivals=len(names) * source.tasks
+                )
+                for each in arm.sources
+            )
+    if target.pilot and not depth:
+        arm = Piloted(**settings_of(arm), pilot_steps=target.pilot)
     return Built(config=config, settings=settings, parts=parts, arm=arm)
 
 
 def _budget(settings: SourceSettings | TargetSettings, **more: Any) -> Budget:
-    episodes = settings.episodes if settings.steps is None else 0
+    episodes = settings.episodes if settings.steps is None and settings.episodes != "auto" else 0
     return Budget(episodes=episodes, steps=settings.steps, **more)
 
 

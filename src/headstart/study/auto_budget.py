@@ -1,0 +1,78 @@
+"""`source.episodes=auto`: train a source while that is likely to save more steps than it costs.
+
+Suppose that a source saves the target a share w of the target's budget H, and that this saving
+accrues as the source's returns improve. The second half of its training so far has then saved
+
+    w · H · (the improvement in that half) / (the whole improvement),
+
+and training stops once this is less than the steps that the half took. Doubt counts in favour of
+going on: the improvement gets a standard error added, and until there has been any, the fraction
+is 1. So a source never takes much more than 2 w H steps. No target step is spent.
+"""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from headstart.core.errors import SettingError
+from headstart.core.records import Count, Table
+from headstart.learners.base import Budget, Experience
+from headstart.learners.loop import complete, experience, prepare
+from headstart.learners.td import TD
+from headstart.mappings.context import Context
+from headstart.pipeline import Arm
+from headstart.transfer.base import TransferMethod
+
+WORTH = 0.03  # w, chosen on the development pairs of docs/similarity.md
+FIRST_LOOK = 4  # episodes
+GROWTH = 1.2  # of the number of episodes from one look to the next
+NEGLIGIBLE = 0.01  # an improvement below this share of the return is none
+
+
+class AutoSource(Arm):
+    """A source that stops by itself, or at its budget's steps if it has any."""
+
+    target_budget: Budget
+    rivals: Count = 1  # source tasks that share the saving, this one included
+
+    def check(self) -> None:
+        super().check()
+        if not isinstance(self.learner, TD) or type(self.method).learn is not TransferMethod.learn:
+            raise SettingError(
+                "episodes", "auto needs a source that one TD learner learns. Give a number"
+            )
+
+    def learn(self, context: Context, film: bool = False) -> Experience:
+        """The same run as a fixed budget gives, looked at now and then."""
+        assert isinstance(self.learner, TD)
+        prior = self.method.prior(context)
+        task = prior.wrap(context.task)
+        agent = self.learner.agent(task, self.approximator, prior, context.rng)
+        run = prepare(task, agent, self.budget, context.rng)
+        run.episodes = FIRST_LOOK
+        complete(run)
+        while not run.training.finished and self.still_pays(run.training.log()):
+            run.episodes = math.ceil(GROWTH * run.episodes)
+            complete(run)
+        return replace(experience(task, run), solution=prior.combined(agent.function.frozen()))
+
+    def still_pays(self, episodes: Table) -> bool:
+        lengths, target = episodes["steps"], self.target_budget
+        # A budget in episodes is priced at what an episode takes before much is learned.
+        horizon = target.steps or target.episodes * lengths[:FIRST_LOOK].mean()
+        saved = WORTH * horizon / self.rivals * recent_share(episodes)
+        return bool(saved >= lengths[len(lengths) // 2 :].sum())
+
+
+def recent_share(episodes: Table) -> float:
+    """The share of the whole improvement that came in the second half, erring high."""
+    returns = episodes["return"]
+    half, quarter = len(returns) // 2, len(returns) // 4
+    first = returns[: max(2, len(returns) // 16)]
+    then, now = returns[half - quarter : half], returns[-quarter:]
+    error = np.sqrt((then.var() + now.var()) / quarter)
+    whole = now.mean() - first.mean()
+    if not whole > max(error, NEGLIGIBLE * abs(now.mean())):
+        return 1.0
+    return min((now.mean() - then.mean() + error) / whole, 1.0)
