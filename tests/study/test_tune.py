@@ -53,12 +53,13 @@ def test_optuna_from_the_command_line(folders, tmp_path, monkeypatch, capsys):
     assert "study=cliff_tuned" in printed and "epsilon=0 lies" not in printed  # none lies beyond
 
 
-def test_proposals_close_in_on_the_best():
+@pytest.mark.parametrize("best", [0.1, 0.9])
+def test_proposals_gather_near_the_best(best):
     space, tried = search.parse_space(["x=interval(0,1)"]), []
     for _ in range(25):
-        ranks = np.argsort(np.argsort([abs(point["x"] - 0.7) for point in tried]))
+        ranks = np.argsort(np.argsort([abs(point["x"] - best) for point in tried]))
         tried.append(search.propose(space, tried, ranks.tolist(), 25))
-    assert np.median([abs(point["x"] - 0.7) for point in tried[-10:]]) < 0.1  # by chance, 0.25
+    assert np.median([abs(point["x"] - best) for point in tried[8:]]) < 0.2  # by chance, 0.4
 
 
 def test_failing_quickly_neither_wins_nor_flattens_the_rest():

@@ -185,7 +185,8 @@ def draw(name: str, rule: Any, rng: Random) -> Any:
             case {"low": int() | float() as low, "high": int() | float() as high, **rest}:
                 if low <= high and not rest:
                     return rng.uniform(low, high)
-            case {"call": str(function), **arguments}:
+            case {"call": str(function)}:
+                arguments = {str(key): rule[key] for key in rule if key != "call"}
                 value = resolve_name(function)(**arguments, seed=rng.bits() >> 33)
                 return value.tolist() if isinstance(value, np.ndarray | np.generic) else value
     except Exception as error:

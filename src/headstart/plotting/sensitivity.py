@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 from matplotlib import rc_context
 from matplotlib.axes import Axes
+from matplotlib.axis import Axis
 from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
 
 from headstart.plotting import style
@@ -52,14 +52,19 @@ def _panel(axes: Axes, trials: pd.DataFrame, key: str) -> None:
         axes.plot(rows.x.iloc[0], rows.score.iloc[0], "*", color=colour, markersize=12)
     if not numeric:
         axes.set_xticks(range(len(names)), names)
-    elif len(values) and 0 < 10 * values.min() <= values.max():
+    elif len(values) and 0 < 8 * values.min() <= values.max():
         axes.set_xscale("log")
-        wide = values.max() > 300 * values.min()
-        axes.xaxis.set_major_locator(LogLocator(subs=(1,) if wide else (1, 2, 5)))
-        axes.xaxis.set_major_formatter(FuncFormatter(lambda x, _: f"{x:g}"))
-        axes.xaxis.set_minor_formatter(NullFormatter())
-    if 0 < 30 * np.min(trials.score) < np.max(trials.score):
-        axes.set_yscale("log")
+        _log_ticks(axes.xaxis, values)
     style.plain_numbers(axes.yaxis)
+    if 0 < 30 * trials.score.min() < trials.score.max():
+        axes.set_yscale("log")
+        _log_ticks(axes.yaxis, trials.score)
     axes.set_xlabel(key)
     style.legend(axes, handles)
+
+
+def _log_ticks(axis: Axis, values: pd.Series) -> None:
+    wide = values.max() > 300 * values.min()
+    axis.set_major_locator(LogLocator(subs=(1,) if wide else (1, 2, 5)))
+    axis.set_major_formatter(FuncFormatter(lambda x, _: f"{x:,.10g}"))
+    axis.set_minor_formatter(NullFormatter())

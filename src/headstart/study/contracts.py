@@ -53,7 +53,7 @@ def declarations(domain: Task) -> None:
         ensure(getattr(cls, name) is not getattr(Task, name), cls, f"must define `{name}`")
     if not is_ours(cls.__module__):
         signatures(cls)
-    fine = type(variables) is tuple and variables and {*map(type, variables)} == {Variable}
+    fine: Any = type(variables) is tuple and variables and {*map(type, variables)} == {Variable}
     ensure(fine, cls, "must give `variables` as a tuple of Variable")
     fine = type(actions) is tuple and actions and all(isinstance(a, str) for a in actions)
     ensure(fine, cls, "must give `actions` as a tuple of names")
@@ -136,7 +136,8 @@ def watched(task: Task) -> Task:
 
 
 def whole_fields(component: Any, method: Any) -> None:
-    for name, hint in annotations(type(component)).items():
+    cls: type = type(component)
+    for name, hint in annotations(cls).items():
         value = getattr(component, name, None)
         if hint is int and isinstance(value, float) and component.compiles:
             problem = f"put {value} in '{name}', an int, which compiled code would round off"

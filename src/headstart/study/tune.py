@@ -3,6 +3,7 @@
 import math
 import re
 import shlex
+import textwrap
 from collections.abc import Sequence
 from dataclasses import field, replace
 from pathlib import Path
@@ -243,7 +244,7 @@ def _report(
     note = f"Means of {table.replicates.max()} replicates on tuning seeds, with 95% intervals."
     if metric in TIMES:
         note += " A run that never arrives counts as long as the longest run."
-    print(tables.aligned(lines), "", note, sep="\n")
+    print(tables.aligned(lines), "", textwrap.fill(note, 100), sep="\n")
     print("Choosing the best flatters these scores, so report the study's instead.")
     for warning in warnings:
         print(f"Warning: {warning}.")
