@@ -11,7 +11,7 @@ max_steps: 1000
 usual:
   learner: {step_size: 0.03, epsilon: 0.1}
   target: {episodes: 10000}
-  threshold: {value: 40, window: 500}
+  threshold: {value: 20, window: 500}
   metrics: {floor: 0}
   with:  # laid out like Keepaway's, so that weights can be copied there
     tiles:
