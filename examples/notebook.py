@@ -11,13 +11,13 @@ import headstart
 
 conf = Path(globals().get("__file__", "notebook.py")).parent / "conf"
 river = [f"--config-dir={conf}", "domain=river", "replicates=10", "learner.step_size=0.5"]
-river += ["figures=false", "tracking=false"]
+river += ["source.tasks=2", "source.transitions=0", "figures=false", "tracking=false"]
 
 # %% [markdown]
 # `run` takes what the command line takes. A sweep needs no -m.
 
 # %%
-sweep = ["transfer_method=advice", "transfer_method.trust=0.2,0.8", "source.tasks=2"]
+sweep = ["transfer_method=advice", "transfer_method.trust=0.2,0.8"]
 results = headstart.run([*river, *sweep, "name=trust"])
 print(results.summary[["arm", "time_to_threshold", "jumpstart"]])
 
@@ -52,5 +52,5 @@ class StartLow(headstart.TransferMethod):
         return Pessimism(value=sum(returns) / len(returns))
 
 
-low = headstart.run([*river, "transfer_method._target_=__main__.StartLow", "source.tasks=2"])
+low = headstart.run([*river, "transfer_method._target_=__main__.StartLow"])
 print(low.comparisons[["arm", "metric", "difference", "verdict"]])

@@ -40,7 +40,7 @@ def test_the_notebook_runs_and_a_debugger_sees_the_same_results(tmp_path, monkey
     assert len(cells["low"].summary) == 2 and cells["low"].summary.source_time.iloc[1] > 0
 
     words = [*cells["river"], "transfer_method=advice", "replicates=2", "target.episodes=10"]
-    words += ["source.tasks=2", "source.episodes=10", "threads=1"]
+    words += ["source.episodes=10", "threads=1"]
     subprocess.run(
         [sys.executable, "-m", "headstart", *words, "output_dir=plain"],
         env=os.environ | {"NUMBA_DISABLE_JIT": "1"},

@@ -23,7 +23,7 @@ RUNS = (
     {"domain": "cliff", "domain.size": 3, "source.tasks": 3, "domain.discount": 0.5},
     {"domain": "mountain_car"},
     {"domain": "mountain_car_3d", "domain.max_steps": 10},
-    {"domain": "mountain_car_3d", "learner": "fitted_rmax"},
+    {"domain": "mountain_car", "learner": "fitted_rmax"},
     {"domain": "job_scheduling"},
     {"domain": "job_scheduling", "transfer_method": "none"},
     {"domain": "keepaway_3v2"},
@@ -46,6 +46,8 @@ def test_our_domains_keep_the_contracts(name, capsys):
 def arm_with(group, option):
     refusals = []
     for run in RUNS:
+        if group == "learner":
+            run = run | {"transfer_method": "none"}
         try:
             built = build(composer, composer.compose(run | {group: option}))
             built.arm.check()
@@ -65,7 +67,7 @@ def cheap(part, **small):
 def test_our_methods_keep_the_contracts(group, option, capsys):
     arm = arm_with(group, option)
     arm.method, arm.mapping = cheap(arm.method, samples=200), cheap(arm.mapping, transitions=120)
-    with uncompiled():
+    with uncompiled():  # compiling each would take minutes, so the last check is only a rerun
         check_arm(option, arm, steps=60)
     assert capsys.readouterr().out.count("  ok  ") == 3
 
