@@ -19,7 +19,7 @@ MARKS = "osD^vPX*"  # for actions that point nowhere
 
 
 def draw(results: Results, arms: list[str] | None = None) -> Figure | None:
-    labels = [arm.label for arm in results.arms if arms is None or arm.label in arms]
+    labels = [label for label in arms or results.outcomes if label in results.outcomes]
     mapped = [label for label in labels if TABLE in next(iter(results.outcomes[label].values()))]
     if not mapped:
         return None
@@ -33,7 +33,7 @@ def draw(results: Results, arms: list[str] | None = None) -> Figure | None:
         "The potential of the best action, in the first replicate's target. Arrows and marks are "
     )
     note += "the best actions, unless all tie. Blank cells are never occupied. Off a grid, the "
-    note += "other variables are held at their middle."
+    note += "other variables are at their middle."
     if len(shown) < len(mapped):
         note += f" The first {len(shown)} of {len(mapped)} arms are shown."
     style.caption(figure, note)
