@@ -3,6 +3,7 @@ defaults: [keepaway_4v3, _self_]
 keepers: 5
 takers: 4
 usual:
+  threshold: {value: 6.5}
   source: {domain: keepaway_4v3}
   with:
     value_function:

@@ -3,4 +3,5 @@ defaults: [keepaway_5v4, _self_]
 keepers: 6
 takers: 5
 usual:
+  threshold: {value: 6.0}
   source: {domain: keepaway_5v4}

@@ -50,9 +50,10 @@ def context_of(task, approximator, *sources, finder=None):
     )
 
 
-def transferred(task, approximator, *sources, finder=None, fill="zero"):
+def transferred(task, approximator, *sources, finder=None, fill="zero", scale=1):
     context = context_of(task, approximator, *sources, finder=finder)
-    method, function = ValueFunctionTransfer(fill=fill), approximator.build(task, True, Random())
+    method = ValueFunctionTransfer(fill=fill, scale=scale)
+    function = approximator.build(task, True, Random())
     method.check(context)
     method.prior(context).initialise(function)
     return function
@@ -226,3 +227,12 @@ def test_a_source_that_reused_values_has_no_weights_to_copy():
     source.experience.solution = reused.combined(source.experience.solution)
     with pytest.raises(HeadstartError, match=r"source\.transfer_method"):
         transferred(LARGE, TILES, source)
+
+
+@pytest.mark.parametrize(
+    ("task", "approximator"), [(SMALL, TILES), (SMALL, Network()), (Gridworld(), Table())]
+)
+def test_scale_multiplies_the_values(task, approximator):
+    source = source_of(task, approximator)
+    target, state = transferred(task, approximator, source, scale=0.3), states(task)[0].round()
+    assert values(target, state) == pytest.approx(0.3 * values(source, state))
