@@ -97,7 +97,7 @@ def test_the_trailing_mean_agrees_with_pandas(values, window):
     np.testing.assert_allclose(trailing_mean(np.array(values), window), expected, atol=1e-9)
 
 
-@pytest.mark.parametrize("n", [10, 25])
+@pytest.mark.parametrize("n", [10, 25, 600])
 def test_intervals_reach_their_coverage(n):
     bounds = [interval(sample)[1:] for sample in np.random.default_rng(0).normal(size=(600, n))]
     assert np.mean([low < 0 < high for low, high in bounds]) == pytest.approx(0.95, abs=0.025)

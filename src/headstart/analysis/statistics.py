@@ -8,6 +8,7 @@ from headstart.core.records import Array
 ALPHA = 0.05
 RESAMPLES = 1999
 PERMUTATIONS = 9999
+MANY = 500  # beyond this, resampling takes long and only finds the t interval again
 BATCH = 500_000  # resampled values held at once
 
 
@@ -31,6 +32,9 @@ def interval(values: Array) -> tuple[float, float, float]:
         return (values[0] if n else np.nan), np.nan, np.nan
     if values.min() == values.max():
         return values[0], values[0], values[0]
+    if n > MANY:
+        margin = t_quantile(n) * stats.sem(values)
+        return values.mean(), values.mean() - margin, values.mean() + margin
     found = stats.bootstrap(
         (values,),
         np.mean,
