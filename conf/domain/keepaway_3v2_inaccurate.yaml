@@ -1,3 +1,3 @@
-# 3v2 Keepaway with passes that are half as fast again, and harder to receive
+# 3v2 Keepaway with inaccurate passes, which arrive half as fast again
 defaults: [keepaway_3v2, _self_]
 passing: inaccurate

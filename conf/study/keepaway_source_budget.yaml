@@ -38,5 +38,5 @@ figures:
       unscaled: 3,000, unscaled
       tuned scratch: 0, tuned step size
     xlabel: Episodes of 3v2
-    published: {scratch: 30.84, "transfer, source.episodes=3000": 9.12}
+    published: {scratch: 30.84, "transfer, source.episodes=3000": 9.12, unscaled: 9.12}
     note: The published times are to 11.5 s.

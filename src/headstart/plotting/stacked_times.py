@@ -31,6 +31,10 @@ def draw(
         ticks = [str((labels or {}).get(arm.label, arm.label)) for arm in arms]
         axes.set_xticks(range(len(arms)), [textwrap.fill(tick, 12) for tick in ticks], size=8)
         axes.set_xlabel(xlabel)
+    if len({arms[0].scoring.time_unit for arms in panels}) == 1:
+        top = max(axes.get_ylim()[1] for axes in grid)
+        for axes in grid:
+            axes.set_ylim(0, top)
     figure.legend(handles.values(), handles, loc="outside upper center", ncols=len(handles))
     style.caption(
         figure,
