@@ -133,7 +133,8 @@ class Master(Learned):
             score = errors.mean(axis=(1, 2))
             return score, np.argsort(score, kind="stable")[:FEW]
         score = np.median(errors.min(axis=2), axis=1)
-        return score, np.lexsort((score, [-len(set(part)) for part in parts]))[:FEW]
+        used = np.array([len(set(part)) for part in parts])
+        return score, np.lexsort((score, -used))[:FEW]
 
     def annealed(self, context: Context, target: Sample) -> list[Fit]:
         ours, rng, fits = signature(target), context.rng.spawn("master"), []
