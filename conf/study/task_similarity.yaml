@@ -27,7 +27,7 @@ arms:
     target.pilot=5000 transfer_method=q_reuse source.episodes=3,10
   car mapped: >-
     domain=mountain_car_3d threshold.value=-500 target.evaluate_every=null target.steps=600000
-    target.pilot=5000 transfer_method=q_reuse mapping=per_plane,shuffled,average_actions
+    target.pilot=5000 transfer_method=q_reuse mapping=per_plane,shuffled
   market scratch: >-
     domain=stock_trading domain.sectors=3 domain.momentum=0.7 domain.influence=0.05
     learner.step_size=0.1 threshold.value=112 threshold.window=30 target.steps=500000

@@ -44,19 +44,12 @@ def scatter(results: Results, pairs: pd.DataFrame) -> Figure:
         )
     axes.axhline(0, color=style.GREY, lw=1)
     axes.axvline(0, color=style.GREY, lw=1)
-    axes.set_yscale("symlog", linthresh=1, linscale=2)
-    ticks = [
-        t for t in (-20, -10, -5, -2, -1, -0.5, 0, 0.5, 1) if t > 2 * pairs.measured.min() - 0.1
-    ]
-    axes.set_yticks(ticks)
-    style.plain_numbers(axes.yaxis)
     axes.set(xlabel="Predicted benefit", xlim=(-1.05, 1.05), title=named("All", len(pairs)))
     axes.set_ylabel("Measured benefit\n(share of scratch's time to threshold saved)")
     style.legend(axes, handles)
     style.caption(
         figure,
         f"Means of {style.replicate_count(list(results.summary.replicates))}. Lines span the "
-        "middle half of single pilots' predictions, and correlations are those of single pilots. "
-        "The vertical scale is logarithmic below -1.",
+        "middle half of single pilots' predictions, and correlations are those of single pilots.",
     )
     return figure

@@ -44,7 +44,7 @@ def _panel(axes: Axes, results: Results, arms: list[ArmInfo], within: float) -> 
             handles["scratch"] = axes.axhline(times.total_time.mean(), color=style.INK, lw=1)
         else:
             auto = arm.config["source"]["episodes"] == "auto"
-            rows.append((auto, *times.mean(), *interval(times.total_time.to_numpy())))
+            rows.append((auto, times.source_time.mean(), *interval(times.total_time.to_numpy())))
     points = pd.DataFrame(rows, columns=["auto", "source", "total", "low", "high"])
     for auto, each in points.sort_values("source").groupby("auto"):
         name, shape, colour = ("auto", "D", 1) if auto else ("fixed budgets", "o-", 0)
