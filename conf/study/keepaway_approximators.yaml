@@ -8,6 +8,11 @@ arms:
   # Networks level off lower, so the rule for thresholds gives them one of their own.
   network scratch: approximator=network threshold.value=7.5 transfer_method=none
   network transfer: approximator=network threshold.value=7.5
+  network, small step: >-
+    approximator=network threshold.value=7.5
+    learner.step_size=0.04 source.settings.learner.step_size=0.04
+baselines:
+  network, small step: network scratch  # which is slower at the small step
 claims:
   - claim: With tiles, transfer lowers target time (ratio of times)
     published: 0.30 (9.12 h against 30.84 h, to 11.5 s)
@@ -20,6 +25,9 @@ claims:
   - claim: With networks, transfer lowers target time (ratio of times)
     published: successful; the slides give no hours
     measure: time_to_threshold("network transfer") / time_to_threshold("network scratch")
+    below: 1
+  - claim: Network transfer lowers it at a step size of 0.04, against scratch at its better one (ratio of times)
+    measure: time_to_threshold("network, small step") / time_to_threshold("network scratch")
     below: 1
 figures:
   - kind: stacked_times
