@@ -10,7 +10,7 @@ start_spread: 0.0
 discount: 1.0
 max_steps: 5000
 usual:
-  # Step size and ε are tuned for each arm on one grid: see docs/mountain_car.md.
+  # Step size and ε are chosen for each arm from one grid: see docs/mountain_car.md.
   learner: {step_size: 0.8, epsilon: 0.0, epsilon_decay: 0.99, trace_decay: 0.95}
   approximator: {tilings: 14}
   source: {domain: mountain_car, episodes: 100}

@@ -52,7 +52,7 @@ def _bars(axes: Axes, results: Results, arms: list[ArmInfo]) -> None:
     y, start, handles = np.arange(len(rows)), np.zeros(len(rows)), {}
     for column, label, colour in (
         ("source_time", "source", style.COLOURS[4]),
-        ("exploration_time", "exploring the target", style.COLOURS[2]),
+        ("exploration_time", "exploring", style.COLOURS[2]),
         ("time_to_threshold", "learning the target", style.COLOURS[0]),
     ):
         widths = rows[column].fillna(0).to_numpy() * scale

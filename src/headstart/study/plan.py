@@ -62,6 +62,8 @@ class Planned(Record):
         """A setting's value, blanked where it has no effect on this arm."""
         if key.partition(".")[0] in self.unused:
             return "none" if key in self.built.parts else None
+        if key == "target.episodes" and self.built.settings.target.steps:
+            return None
         value = self.values.get(key, self.overrides.get(key))
         return str(value) if isinstance(value, list | dict) else value
 

@@ -6,7 +6,6 @@ Reading one creates records only, and runs no code that the file chooses.
 
 import json
 from collections.abc import Callable
-from dataclasses import fields
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -16,7 +15,7 @@ from filelock import FileLock
 
 from headstart.core.compiler import check_stop
 from headstart.core.fingerprint import digest, is_ours
-from headstart.core.records import RECORDS, Array, Record, dotted_name, settings
+from headstart.core.records import RECORDS, Array, Record, annotations, dotted_name, settings
 from headstart.core.task import Task, Variable
 from headstart.learners.base import Experience
 from headstart.study.files import atomic, read_or_set_aside
@@ -30,7 +29,7 @@ class SourceCache:
     def __call__(self, key: str, learn: Callable[[], Experience]) -> Experience:
         path = self.folder / f"{digest(key, numerics())}.npz"
         lock = FileLock(self.folder / "locks" / path.stem)
-        with lock.acquire(poll_interval=0.01, cancel_check=check_stop):
+        with lock.acquire(poll_interval=0.01, cancel_check=check_stop):  # type: ignore[arg-type]
             experience = read_or_set_aside(path, read)
             if experience is None:
                 experience = learn()
@@ -55,10 +54,11 @@ def _pack(value: Any, arrays: dict[str, Array]) -> Any:
         arrays[name := str(len(arrays))] = value
         return ["array", name]
     if isinstance(value, Record):
+        cls: type = type(value)
         # A task is rebuilt from its settings, since it may hold a simulator that cannot be stored.
-        names = settings(value) if isinstance(value, Task) else [f.name for f in fields(value)]
+        names = settings(value) if isinstance(value, Task) else annotations(cls)
         parts = {name: _pack(getattr(value, name), arrays) for name in names}
-        return ["record", dotted_name(type(value)), parts]
+        return ["record", dotted_name(cls), parts]
     if isinstance(value, dict):
         return ["dict", *(_pack(item, arrays) for item in value.items())]
     if type(value) in (list, tuple, Variable):
