@@ -134,7 +134,10 @@ def _simplified(
     while bounds is not before:
         before, score = bounds, agreement(bounds)
         conditions = np.argwhere(np.isfinite(bounds)).tolist()
-        deletions = [*((None, rule, None) for rule in range(len(rules) - 1)), *conditions]
+        deletions: list[Any] = [
+            *((None, rule, None) for rule in range(len(rules) - 1)),
+            *conditions,
+        ]
         for deletion in sorted(deletions, key=lambda each: -agreement(_without(before, *each))):
             shorter = _without(bounds, *deletion)
             if (shorter != bounds).any() and (new := agreement(shorter)) >= score - tolerance:
