@@ -208,6 +208,14 @@ def test_a_run_draws_its_trust(run, tmp_path):
     assert (tmp_path / "plots" / "moved_goal" / "trust.png").exists()
 
 
+def test_a_library_of_potentials_keeps_their_tables_apart():
+    arm = planned(domain="cliff", feature_selector="fixed", transfer_method__pool=4)
+    context = arm.context(arm.domain, Random(), no_cache)
+    assert len(arm.method.priors(context)) == 2
+    assert set(context.tables["features_by_prior"]["prior"]) == {1, 2}
+    assert not any(name.startswith("potential") and "prior" not in name for name in context.tables)
+
+
 def test_goals_are_drawn_from_the_whole_border():
     goals = {MovedGoal(size=4).sample(Random(seed=seed)).goal for seed in range(200)}
     assert goals == {(x, y) for x in range(4) for y in range(4) if {x, y} & {0, 3}}

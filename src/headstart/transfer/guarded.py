@@ -71,6 +71,8 @@ class Guarded(TransferMethod):
             for name, table in part.tables.items():
                 if "source_task" in table:
                     table["source_task"] = table["source_task"] + index * self.pool
+                elif len(context.sources) > self.pool:
+                    name = f"{name}_by_prior"  # the usual figures expect one potential to a run
                 context.report(name, prior=index + 1, **table)
         return priors
 
