@@ -36,20 +36,20 @@ def test_the_recent_share_matches_a_hand_calculation(returns, share):
 def test_it_is_the_run_that_the_same_fixed_budget_gives():
     (auto,) = sources("target.steps=100000")
     (fixed,) = sources(f"source.episodes={len(auto.episodes['steps'])}")
-    assert len(auto.episodes["steps"]) > 4
+    assert len(auto.episodes["steps"]) > 8
     assert auto.steps == fixed.steps == auto.episodes["steps"].sum()
     assert np.array_equal(auto.solution.weights, fixed.solution.weights)
 
 
 def test_a_dearer_target_buys_more_and_rival_sources_less():
     cheap, dear = (sources(f"target.steps={n}")[0].steps for n in (2000, 2_000_000))
-    assert cheap < dear < 0.06 * 2_000_000 / 2  # and the plateau stops it long before the limit
+    assert cheap < dear < 0.04 * 2_000_000 / 2  # and the plateau stops it long before the limit
     assert sources("target.steps=4000", "source.tasks=2")[0].steps == cheap
 
 
-def test_a_source_that_never_improves_stops_near_six_percent_of_the_budget():
+def test_a_source_that_never_improves_stops_near_four_percent_of_the_budget():
     unreachable = "source.settings.domain.max_steps=3"
-    assert 6000 <= sources("target.steps=100000", unreachable)[0].steps <= 6000 * 1.2
+    assert 4000 <= sources("target.steps=100000", unreachable)[0].steps <= 4000 * 1.2
 
 
 def test_source_steps_is_a_ceiling():

@@ -55,11 +55,15 @@ def _panel(axes: Axes, results: Results, arms: list[ArmInfo], within: float) -> 
         if not auto:
             limit = axes.axhline(within * each.total.min(), color=style.GREY, ls=":")
             handles[f"{within:g} times the best"] = limit
-    axes.set(xscale="log", ylim=(0, None), title=arms[0].columns["domain"])
+    axes.set(xscale="log", yscale="log", title=arms[0].columns["domain"])
     axes.set_xlabel(f"Source time ({scoring.time_unit})")
     axes.set_ylabel(f"Total time ({scoring.time_unit})")
-    axes.xaxis.set_major_locator(LogLocator(subs=(1, 3)))
-    axes.xaxis.set_minor_formatter(NullFormatter())
-    style.plain_numbers(axes.xaxis)
-    style.plain_numbers(axes.yaxis)
+    for axis in (axes.xaxis, axes.yaxis):
+        low, high = axis.get_view_interval()
+        subs = (
+            (1, 3) if high > 20 * low else (1, 2, 5) if high > 5 * low else (1, 1.5, 2, 3, 4, 5, 7)
+        )
+        axis.set_major_locator(LogLocator(subs=subs))
+        axis.set_minor_formatter(NullFormatter())
+        style.plain_numbers(axis)
     return handles

@@ -24,8 +24,9 @@ from headstart.mappings.context import Context
 from headstart.pipeline import Arm
 from headstart.transfer.base import TransferMethod
 
-WORTH = 0.03  # w, chosen on the development pairs of docs/similarity.md
-FIRST_LOOK = 4  # episodes
+WORTH = 0.02  # w, chosen on the development pairs of docs/similarity.md
+FIRST_LOOK = 8  # episodes: the fewest whose quarters have a standard error
+EARLY = 4  # episodes
 GROWTH = 1.2  # of the number of episodes from one look to the next
 NEGLIGIBLE = 0.01  # an improvement below this share of the return is none
 
@@ -60,7 +61,7 @@ class AutoSource(Arm):
     def still_pays(self, episodes: Table) -> bool:
         lengths, target = episodes["steps"], self.target_budget
         # A budget in episodes is priced at what an episode takes before much is learned.
-        horizon = target.steps or target.episodes * lengths[:FIRST_LOOK].mean()
+        horizon = target.steps or target.episodes * lengths[:EARLY].mean()
         saved = WORTH * horizon / self.rivals * recent_share(episodes)
         return bool(saved >= lengths[len(lengths) // 2 :].sum())
 
