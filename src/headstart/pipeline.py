@@ -14,7 +14,7 @@ from headstart.core.errors import SettingError
 from headstart.core.random import Random
 from headstart.core.records import Count, Outcome, Record, identity
 from headstart.core.task import Task
-from headstart.learners.base import Budget, Experience, Learner
+from headstart.learners.base import Budget, Experience, Learner, no_transitions
 from headstart.mappings.context import Context, MappingFinder, Source
 from headstart.mappings.given import HandCoded
 from headstart.transfer.base import Scratch, TransferMethod
@@ -108,6 +108,9 @@ class Arm(Record):
             context = self.context(task, rng, cache)
             experience = self.learn(context)
             experience.steps = add([source_steps(context), context.steps, experience.steps])
+            if (experience.task.names, experience.task.actions) != (task.names, task.actions):
+                # Its prior added a variable or an action, so they are not this task's transitions.
+                experience.transitions = no_transitions(len(task.variables))
             return experience
 
         stored = partial(cache, identity(self, task, rng), learn)

@@ -85,10 +85,10 @@ def test_divergence_is_counted_and_never_averaged_in():
     assert "diverged" in tables.text(found)
 
 
-def test_area_over_a_budget_in_steps_weighs_episodes_by_their_time():
+def test_area_over_a_budget_in_steps_is_that_under_the_drawn_curve():
     run = outcome([2, 8])
     run["episodes"]["steps"] = np.array([15, 3])
-    assert results({"a": [run]}, in_steps=True).summary.area[0] == (2 * 15 + 8 * 5) / 20
+    assert results({"a": [run]}, in_steps=True).summary.area[0] == (2 * 18 + 5 * 2) / 20
 
 
 @given(st.lists(st.floats(-100, 100), min_size=1, max_size=20), st.integers(1, 25))

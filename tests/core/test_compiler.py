@@ -79,10 +79,11 @@ def test_a_spawned_stream_ignores_what_its_parent_drew():
     assert fresh.spawn("task", 1).bits() != fresh.spawn("task", 2).bits()
 
 
-def test_identity_follows_edits_to_imported_code_once_they_are_loaded(tmp_path):
+@pytest.mark.parametrize("line", ["from helper import SPEED", "def later(): import helper"])
+def test_identity_follows_edits_to_imported_code_once_they_are_loaded(tmp_path, line):
     (tmp_path / "helper.py").write_text("SPEED = 1\n")
     (tmp_path / "mine.py").write_text(
-        "from headstart.core.records import Record\nfrom helper import SPEED\n"
+        f"from headstart.core.records import Record\n{line}\n"
         "class Mine(Record):\n    size: int = 1\n"
     )
     script = """

@@ -1,4 +1,5 @@
 import shutil
+from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -143,3 +144,11 @@ def test_names_stay_text(run, tmp_path, name):
     assert headstart.load(name, tmp_path / "outputs").name == name
     (folder,) = (tmp_path / "outputs" / "experiments").iterdir()
     assert folder.name == folder_name(name)
+
+
+def test_results_stored_in_format_1_open_whole():
+    results = headstart.load("stored", Path(__file__).parent / "format_1")
+    expected = pd.read_csv(Path(__file__).parent / "format_1" / "episodes.csv")
+    pd.testing.assert_frame_equal(results.episodes[list(expected)], expected)
+    assert results.summary.arm.tolist() == ["scratch", "q_reuse"]
+    assert len(results.tables["mapping"]) == 2 * 6

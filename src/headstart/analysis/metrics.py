@@ -29,10 +29,9 @@ def area(curve: Curve, times: Array, scoring: Scoring, extent: int) -> float:
     """The mean height of the curve over the first `extent` steps, or scored episodes."""
     if not scoring.in_steps:
         return curve.performance[:extent].mean()
-    edges = np.minimum(times, extent)
-    edges[-1] = extent  # an unfinished last episode counts at the height of the one before
-    edges[1:] -= edges[:-1].copy()
-    return curve.performance @ edges / extent
+    # As it is drawn. Unsmoothed, each episode would weigh as much as it is long, which is biased.
+    edges = np.r_[0, np.minimum(times[1:], extent), extent]
+    return trailing_mean(curve.performance, scoring.window) @ np.diff(edges) / extent
 
 
 def horizon(times: pd.Series, ends: pd.Series, diverged: pd.Series) -> float:

@@ -7,15 +7,15 @@ defined, because a file edited after its import no longer says what is running.
 
 import ast
 import hashlib
-import inspect
-import linecache
 import site
 import sys
 import sysconfig
 import uuid
 from collections.abc import Iterable
 from functools import cache
-from importlib.util import resolve_name
+from importlib.machinery import ModuleSpec, PathFinder
+from importlib.util import decode_source, find_spec, resolve_name
+from pathlib import Path
 
 LIBRARIES = (sysconfig.get_path("stdlib"), site.getusersitepackages(), *site.getsitepackages())
 
@@ -34,17 +34,17 @@ def remember(name: str) -> None:
     """Note the text of a module, and of those it imports, as it is now."""
     module = sys.modules.get(name)
     spec = getattr(module, "__spec__", None)  # a reload makes a new one
-    if spec is not None and name in _sources and _sources[name][0] is spec:
+    if name in _sources and (module is None or (spec and _sources[name][0] is spec)):
         return
     fingerprint.cache_clear()
-    try:
-        linecache.checkcache(getattr(module, "__file__", ""))
-        text = inspect.getsource(module)  # type: ignore[arg-type]
-    except (OSError, TypeError):
+    path = _file(name)
+    if path is None:
         # A notebook has no file to read, so each definition in it counts as new code.
         _sources[name] = (None, uuid.uuid4().hex, set())
         return
-    imports = {other for other in _imports(text, name) if _may_change(other, name)}
+    text = decode_source(Path(path).read_bytes())
+    package = name if path.endswith("__init__.py") else name.rpartition(".")[0]
+    imports = {other for other in _imports(text, name, package) if _may_change(other, name)}
     # After an edit and a reload, importers may still hold old code, which no file describes.
     edited = name in _sources and _sources[name][1] != digest(text)
     _sources[name] = (spec, uuid.uuid4().hex if edited else digest(text), imports)
@@ -66,22 +66,39 @@ def fingerprint(names: frozenset[str]) -> str:
     return digest(*(_sources[name][1] for name in sorted(seen)))
 
 
-def _imports(text: str, name: str) -> Iterable[str]:
+def _imports(text: str, name: str, package: str) -> Iterable[str]:
+    """Ours are all at the top of their files. A user's may be anywhere, and not yet have run."""
     tree = ast.parse(text)
     for node in tree.body if is_ours(name) else ast.walk(tree):
         if isinstance(node, ast.Import):
             yield from (alias.name for alias in node.names)
-        elif isinstance(node, ast.ImportFrom) and (sys.modules[name].__package__ or not node.level):
-            relative = "." * node.level + (node.module or "")
-            parent = resolve_name(relative, sys.modules[name].__package__)
+        elif isinstance(node, ast.ImportFrom) and (package or not node.level):
+            parent = resolve_name("." * node.level + (node.module or ""), package)
             for alias in node.names:
                 child = f"{parent}.{alias.name}"
-                yield child if child in sys.modules else parent
+                yield child if _file(child) else parent
+
+
+def _file(name: str) -> str | None:
+    """A module's source file, found without importing it."""
+    if name in sys.modules:
+        path = getattr(sys.modules[name], "__file__", None)
+    else:
+        path = getattr(_spec(name), "origin", None)
+    return path if path and path.endswith(".py") and Path(path).is_file() else None
+
+
+def _spec(name: str) -> ModuleSpec | None:
+    parent, _, last = name.rpartition(".")
+    if name in sys.modules:
+        return getattr(sys.modules[name], "__spec__", None)
+    if not parent:
+        return find_spec(name)
+    folders = getattr(_spec(parent), "submodule_search_locations", None)
+    return PathFinder.find_spec(last, list(folders)) if folders else None
 
 
 def _may_change(name: str, importer: str) -> bool:
-    path = getattr(sys.modules.get(name), "__file__", None)
-    if not path or not path.endswith(".py"):
-        return False
+    path = _file(name)
     same_package = name.partition(".")[0] == importer.partition(".")[0]
-    return same_package or is_ours(name) or not path.startswith(LIBRARIES)
+    return path is not None and (same_package or is_ours(name) or not path.startswith(LIBRARIES))

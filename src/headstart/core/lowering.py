@@ -146,8 +146,6 @@ def _set(context: Any, builder: Any, signature: Any, arguments: Any, name: str) 
     member = typ.members.get(name)
     if not isinstance(member, types.Number | types.Boolean):
         raise TypeError(f"compiled code can only assign to numbers, and '{name}' is not one")
-    if isinstance(given, types.Float) and not isinstance(member, types.Float):
-        raise TypeError(f"'{name}' is given a float, so it must be annotated as one")
     value = context.cast(builder, value, given, member)
     builder.store(value, _slot(builder, pointer, typ.slots[name]))
 

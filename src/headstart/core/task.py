@@ -51,6 +51,11 @@ class Task(Component):
     def names(self) -> tuple[str, ...]:
         return tuple(variable.name for variable in self.variables)
 
+    @property
+    def policies(self) -> dict[str, Component]:
+        """Fixed policies by name, each with a compiled method `choose(task, state)`."""
+        return {}
+
     def blank_state(self) -> Array:
         variables = self.variables
         return np.zeros(len(variables), int if all(v.discrete for v in variables) else float)
@@ -94,3 +99,34 @@ class Task(Component):
     def truncated(self) -> bool:
         """Whether a time limit of the task's own cut the episode short in the last `step`."""
         return False
+
+
+class Wrapper(Task):
+    """Another task, altered. Its limits, its clock and its agents are that task's."""
+
+    task: Task
+    discount: Probability = field(init=False, default=1.0)
+    max_steps: Count | None = field(init=False, default=None)
+    continuing: Constant[bool] = field(init=False, default=False)  # type: ignore[misc]
+
+    def __post_init__(self) -> None:
+        limits = ("discount", "max_steps", "agents", "continuing")
+        for name in (*limits, "seconds_per_step", "scored_by_duration"):
+            setattr(self, name, getattr(self.task, name))
+
+    @property
+    def variables(self) -> tuple[Variable, ...]:
+        return self.task.variables
+
+    @property
+    def actions(self) -> tuple[str, ...]:
+        return self.task.actions
+
+    def actor(self) -> int:
+        return self.task.actor()
+
+    def duration(self) -> int:
+        return self.task.duration()
+
+    def truncated(self) -> bool:
+        return self.task.truncated()

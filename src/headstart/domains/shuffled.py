@@ -8,36 +8,29 @@ from typing import Self
 
 import numpy as np
 
-from headstart.core.compiler import Constant
 from headstart.core.errors import SettingError
 from headstart.core.mapping import UNMAPPED, Mapping
 from headstart.core.random import Random
-from headstart.core.records import Array, Count, Natural, Probability
-from headstart.core.task import Task, Variable
+from headstart.core.records import Array, Natural
+from headstart.core.task import Task, Variable, Wrapper
 
 
-class Shuffled(Task):
+class Shuffled(Wrapper):
     """Its i-th variable is `task`'s `variable_order[i]`-th. Each draw has orders of its own."""
 
-    task: Task
     variable_order: tuple[Natural, ...] | None = None
     action_order: tuple[Natural, ...] | None = None
-    discount: Probability = field(init=False, default=1.0)
-    max_steps: Count | None = field(init=False, default=None)
-    continuing: Constant[bool] = field(init=False, default=False)  # type: ignore[misc]
     inner: Array = field(init=False)  # the state in `task`'s own order
     asked: Array = field(init=False)  # the same for a state that a planner only asks about
     reads: Array = field(init=False)
     takes: Array = field(init=False)
 
     def __post_init__(self) -> None:
+        super().__post_init__()
         task = self.task
         self.reads = order("variable_order", self.variable_order, len(task.variables))
         self.takes = order("action_order", self.action_order, len(task.actions))
         self.inner, self.asked = task.blank_state(), task.blank_state()
-        shared = ("discount", "max_steps", "agents", "continuing")
-        for name in (*shared, "seconds_per_step", "scored_by_duration"):
-            setattr(self, name, getattr(task, name))
 
     @property
     def variables(self) -> tuple[Variable, ...]:
@@ -90,15 +83,6 @@ class Shuffled(Task):
         for i in range(len(state)):
             self.asked[self.reads[i]] = state[i]
         return self.task.allowed(self.asked, self.takes[action])
-
-    def actor(self) -> int:
-        return self.task.actor()
-
-    def duration(self) -> int:
-        return self.task.duration()
-
-    def truncated(self) -> bool:
-        return self.task.truncated()
 
 
 def order(key: str, given: tuple[int, ...] | None, n: int) -> Array:

@@ -1,8 +1,4 @@
-"""Policies that never learn, as yardsticks.
-
-A task offers its own in `policies`, a dictionary by name. Each is a component whose compiled
-method `choose(task, state)` returns an action.
-"""
+"""Policies that never learn, as yardsticks: random actions, and those in `Task.policies`."""
 
 from typing import Any, ClassVar
 
@@ -37,7 +33,7 @@ class OfferedPolicy(Learner):
     name: ClassVar[str]
 
     def agent(self, task: Task) -> PolicyAgent:
-        policies = getattr(task, "policies", {})
+        policies = task.policies
         if self.name not in policies:
             raise HeadstartError(
                 f"{type(task).__name__} has no policy '{self.name}'. "

@@ -38,7 +38,8 @@ def draw(results: Results, arm: str | None = None) -> Figure | None:
         axes.set_ylim(min(low, -least), max(high, least))
         if axes.get_subplotspec().is_first_col():  # type: ignore[union-attr]
             axes.set_ylabel("k-relevance")
-    figure.legend(*panels[0].get_legend_handles_labels(), loc="outside upper center", ncols=3)
+    entries = panels[0].get_legend_handles_labels()
+    figure.legend(*entries, loc="outside upper center", ncols=3 if len(shown) > 2 else 1)
     note = f"{arm}: the error caused by dropping one feature from all of them, on k of the "
     note += f"{longest[arm]} source tasks. Means of "
     note += f"{style.replicate_count([curves.replicate.nunique()])}, with pointwise 95% intervals."

@@ -63,7 +63,7 @@ def _map(axes: Axes, rows: pd.DataFrame) -> None:
             marker = MARKS[len(marks) % len(MARKS)]
             marks[action] = axes.scatter(at.x, at.y, min(200 / len(x), 100), marker=marker, **look)
     for axis, ticks in ((axes.xaxis, x), (axes.yaxis, y)):
-        axis.set_major_locator(MaxNLocator(7, integer=bool((ticks % 1 == 0).all())))
+        axis.set_major_locator(MaxNLocator(5, integer=bool((ticks % 1 == 0).all())))
     axes.set(xlabel=rows.across.iloc[0], ylabel=rows.up.iloc[0])
     axes.grid(visible=False)
     if marks:

@@ -102,7 +102,7 @@ class Environment(gymnasium.Env):  # type: ignore[name-defined]
 
     def __init__(self, task: Task, teammates: str | None = None) -> None:
         self.task, actions = task, len(task.actions)
-        policies = getattr(task, "policies", {}) if task.agents > 1 else {}
+        policies = task.policies if task.agents > 1 else {}
         teammates = teammates or ("hand_coded" if "hand_coded" in policies else "random")
         if teammates not in ("random", *policies):
             raise SettingError("teammates", unknown("policy", teammates, ["random", *policies]))

@@ -9,8 +9,8 @@ import numpy as np
 from headstart.approximators.base import ValueFunction
 from headstart.core.compiler import Buffer, Constant, Local
 from headstart.core.random import Random
-from headstart.core.records import Array, Count, Probability
-from headstart.core.task import Task, Variable
+from headstart.core.records import Array
+from headstart.core.task import Task, Variable, Wrapper
 from headstart.learners.prior import Prior
 from headstart.transfer.decision_list import DecisionList, first_match
 from headstart.transfer.demonstration import Greedy
@@ -55,35 +55,10 @@ class Advice(ValueFunction):
             q[action] = self.bonus if q[action] == most > 0 else 0.0
 
 
-class Advised(Task):
+class Advised(Wrapper):
     """A task with an adviser. Where advice is tied or not allowed, the adviser picks at random."""
 
-    task: Task
     adviser: Greedy
-    discount: Probability = field(init=False, default=1.0)
-    max_steps: Count | None = field(init=False, default=None)
-    continuing: Constant[bool] = field(init=False, default=False)  # type: ignore[misc]
-
-    def __post_init__(self) -> None:
-        for name in ("discount", "max_steps", "agents", "continuing"):
-            setattr(self, name, getattr(self.task, name))
-
-    @property
-    def variables(self) -> tuple[Variable, ...]:
-        return self.task.variables
-
-    @property
-    def actions(self) -> tuple[str, ...]:
-        return self.task.actions
-
-    def actor(self) -> int:
-        return self.task.actor()
-
-    def duration(self) -> int:
-        return self.task.duration()
-
-    def truncated(self) -> bool:
-        return self.task.truncated()
 
 
 class WithExtraAction(Advised):
