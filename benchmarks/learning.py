@@ -50,7 +50,15 @@ def ours(settings, steps, seeds, threads):
 def tuned_c(workload, steps, seeds):
     with TemporaryDirectory() as folder:
         source, library = Path(__file__).parent / "peers" / "learners.c", Path(folder) / "peer.so"
-        flags = ["-O3", "-march=native", "-shared", "-fPIC", f"-DWORKLOAD={workload}"]
+        flags = [
+            "-O3",
+            "-march=native",
+            "-ffinite-math-only",
+            "-fno-signed-zeros",
+            "-shared",
+            "-fPIC",
+            f"-DWORKLOAD={workload}",
+        ]
         subprocess.run(["gcc", *flags, source, "-o", library, "-lm"], check=True)
         learn = ctypes.CDLL(str(library)).learn
     learn.restype, learn.argtypes = ctypes.c_long, [ctypes.c_long] * 2

@@ -20,11 +20,14 @@ static Stream seeded(uint64_t seed) {
     return stream;
 }
 
+static inline double larger(double a, double b) { return __builtin_fmax(a, b); }
+
 #if WORKLOAD == 1
 /* One seed's next step waits for its last, so eight take turns, and none of them branches. */
 enum { LANES = 8, SIDE = 10, GOAL = SIDE * SIDE - 1, TENTH = (1 << 24) / 10 };
 
 long learn(long seeds, long steps) {
+    static const double discount[] = {0, 0.99};
     long successor[SIDE * SIDE * 4], episodes = 0;
     for (int cell = 0; cell <= GOAL; cell++) {
         int x = cell % SIDE, y = cell / SIDE;
@@ -45,10 +48,10 @@ long learn(long seeds, long steps) {
                 long next = successor[4 * cell[lane] + move], going = next != GOAL;
                 next &= -going;
                 double *q = table[lane] + 4 * next, *old = table[lane] + 4 * cell[lane] + action[lane];
-                double left = q[0] > q[1] ? q[0] : q[1], right = q[2] > q[3] ? q[2] : q[3];
+                double left = larger(q[0], q[1]), right = larger(q[2], q[3]);
                 long low = q[1] > q[0], high = 2 + (q[3] > q[2]);
-                long best = low ^ ((low ^ high) & -(long)(right > left));
-                *old += 0.1 * (0.99 * going * (left > right ? left : right) - 1 - *old);
+                long choices[] = {low, high}, best = choices[right > left];
+                *old += 0.1 * (discount[going] * larger(left, right) - 1 - *old);
                 action[lane] = best ^ ((best ^ (bits >> 2 & 3)) & -explores);
                 cell[lane] = next, episodes += 1 - going;
             }
@@ -74,9 +77,9 @@ static inline void update(Traces *t, double error, double decay) {
     double owed = t->owed, scale = t->scale;
     for (int k = 0; k < t->count; k++) {
         int i = t->live[k];
-        double *w = t->rows + i, trace = w[ACTIONS] * scale;
+        double *w = t->rows + i, trace = w[ACTIONS] * scale, kept_or_not[] = {0, trace};
         *w += owed * w[ACTIONS];
-        w[ACTIONS] = trace >= 0.01 ? trace : 0;
+        w[ACTIONS] = kept_or_not[trace >= 0.01];
         t->live[kept] = i, kept += trace >= 0.01;
     }
     t->count = kept, t->owed = 0, t->scale = 1;
@@ -84,7 +87,7 @@ static inline void update(Traces *t, double error, double decay) {
 
 static inline double uniform(Stream *stream) { return (int64_t)(draw(stream) >> 11) * 0x1p-53; }
 
-static long one_seed(long seed, long steps) {
+__attribute__((noinline, flatten)) static long one_seed(long seed, long steps) {
     Stream stream = seeded(seed);
     Traces t = {calloc(TILES * ACTIONS * 2, 8), 0, 1, malloc(4 * (TILES * ACTIONS + 1)), 0};
     double p[AXES], v[AXES], shift[2 * AXES][LANES], expected = 0;
@@ -108,8 +111,8 @@ static long one_seed(long seed, long steps) {
                 q[a] += t.rows[row[k] + a] + t.owed * t.rows[row[k] + ACTIONS + a];
         double top = q[0];
         for (int a = 1; a < ACTIONS; a++) {
-            action += (a - action) * (q[a] > top);
-            top = q[a] > top ? q[a] : top;
+            action ^= (action ^ a) & -(q[a] > top);
+            top = larger(q[a], top);
         }
         double luck = uniform(&stream);
         if (luck < 0.1) action = (int)(luck * 10 * ACTIONS) % ACTIONS;
@@ -125,9 +128,9 @@ static long one_seed(long seed, long steps) {
         }
         t.count = count, fresh = 1;
         for (int i = 0; i < AXES; i++) {
-            int push = (action == 2 * i + 2) - (action == 2 * i + 1);
-            v[i] += 0.001 * push - 0.0025 * cos(3 * p[i]);
-            v[i] = v[i] > 0.07 ? 0.07 : v[i] < -0.07 ? -0.07 : v[i];
+            int push = AXES == 1 ? action - 1 : (action == 2 * i + 2) - (action == 2 * i + 1);
+            v[i] = v[i] - 0.0025 * cos(3 * p[i]) + 0.001 * push;
+            if (__builtin_expect(fabs(v[i]) > 0.07, 0)) v[i] = copysign(0.07, v[i]);
             p[i] += v[i];
             if (p[i] <= -1.2 || p[i] >= 0.6) p[i] = p[i] < 0 ? -1.2 : 0.6, v[i] = 0;
             fresh &= p[i] >= 0.5;

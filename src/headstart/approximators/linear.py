@@ -15,6 +15,7 @@ from headstart.approximators.base import Trainable
 from headstart.core.compiler import Buffer, Component, Constant, Local
 from headstart.core.records import Array, NonNegative
 
+KEPT = np.array([0.0, 1.0])  # a look-up, where a multiplication would compile to a branch
 LISTED = 1e-200  # a trace that is nothing, but marks its weight as still in the list
 FOLD_BELOW = 1e-4  # the smallest g: dividing by it costs four of a float's sixteen digits
 
@@ -121,8 +122,9 @@ class TracedLinear(Linear):
         return copy
 
     def value(self, agent: int, action: int) -> float:
-        weights = traces = 0.0
-        for k in range(self.features.active):
+        i = self.start(agent, 0) + action
+        weights, traces = self.store[i], self.store[i + self.actions]
+        for k in range(1, self.features.active):
             i = self.start(agent, k) + action
             weights += self.store[i]
             traces += self.store[i + self.actions]
@@ -166,7 +168,7 @@ class TracedLinear(Linear):
             trace = self.store[i + self.actions]
             self.store[i] += owed * trace
             alive = trace * scale > self.cutoff
-            self.store[i + self.actions] = trace * scale * alive
+            self.store[i + self.actions] = trace * scale * KEPT[int(alive)]
             self.traced[end] = i
             end += alive
         self.live[agent], self.owed[agent], self.scale[agent] = end - first, 0.0, 1.0

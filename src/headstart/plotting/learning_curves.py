@@ -29,7 +29,7 @@ def draw(results: Results) -> Figure:
                     x, band.low, band.high, color=styles[arm.label]["color"], alpha=0.15, lw=0
                 )
             else:
-                others = f"{len(arms) - len(styles)} arms with less area"
+                others = f"the rest ({len(arms) - len(styles)}), with less area"
                 (handles[others],) = axes.plot(
                     x, band.mean, color=style.GREY, lw=0.4, alpha=0.5, zorder=1
                 )

@@ -92,7 +92,7 @@ def _shares(axes: Axes, results: Results, arms: list[ArmInfo]) -> None:
         x, share = np.r_[0, x] * scoring.time_scale, np.r_[0, share]
         (handles[label],) = axes.step(x, share, where="post", **line)
     axes.set(xlabel=f"Learning time in the target ({scoring.time_unit})", ylim=(-0.02, 1.02))
-    some = f" (baselines and largest areas: {len(handles)} of {len(arms)})" * (
+    some = f"\n(baselines and largest areas: {len(handles)} of {len(arms)})" * (
         len(handles) < len(arms)
     )
     axes.set(ylabel="Share of runs that reached it", title=f"Kaplan-Meier estimate{some}")

@@ -7,13 +7,14 @@ from typing import TYPE_CHECKING, Any
 
 from headstart.core.errors import SettingError, unknown
 from headstart.core.records import flatten
-from headstart.transfer.guarded import GUARDABLE
 
 if TYPE_CHECKING:
     from headstart.study.config import Composer, Config
 
 
 def resolve_guarded(composer: "Composer", config: "Config") -> "Config":
+    from headstart.transfer.guarded import GUARDABLE  # here, so that --help loads no numba
+
     guard, choices = dict(config["transfer_method"]), config["choices"]
     base = guard.pop("base")
     if base is None:
