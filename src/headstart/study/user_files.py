@@ -54,6 +54,7 @@ def _check_file(path: Path) -> None:
         problem = getattr(error, "problem", None) or str(error).partition("\n")[0]
         where = f", line {mark.line + 1}" if mark else ""
         hint = " (YAML is indented with spaces, not tabs)" * ("\t" in text)
+        hint += " (the file has a non-breaking space)" * ("\xa0" in text)
         raise HeadstartError(f"{path}{where}: {problem}{hint}") from None
     if not OmegaConf.is_dict(content) or not content:
         raise HeadstartError(f"{path} should hold keys with their values")
