@@ -8,6 +8,7 @@ from headstart.approximators.table import Table
 from headstart.approximators.tiles import Tiles
 from headstart.core.random import Random
 from headstart.domains.gridworld import Gridworld
+from headstart.domains.keepaway.task import Keepaway
 from headstart.domains.mountain_car import MountainCar, MountainCar3D
 from headstart.learners.base import Budget
 from headstart.learners.td import QLearning, Sarsa
@@ -71,3 +72,13 @@ def test_a_shuffled_mapping_is_never_the_hand_coded_one_and_keeps_its_weights():
         assert (mapping.variables != right.variables).any()
         assert sorted(mapping.variables.flat) == [0, 1, 2, 3]
         np.testing.assert_array_equal(mapping.actions.sum(1), right.actions.sum(1))
+
+
+def test_a_shuffle_can_keep_each_variables_tile_width():
+    target = Keepaway(keepers=4, takers=3)
+    source = replace(SCRATCH, domain=Keepaway())
+    arm = replace(source, mapping=Shuffled(keep_widths=True), sources=(source,))
+    (mapping,) = arm.context(target, Random(), no_cache).mappings
+    assert (mapping.variables != target.hand_coded(Keepaway())["hand_coded"].variables).any()
+    for view in mapping.variables:
+        assert [target.variables[i].width for i in view] == [v.width for v in Keepaway().variables]

@@ -60,9 +60,15 @@ class Shuffled(HandCoded):
     What it gains over scratch comes from the scale of the values, not from knowledge.
     """
 
+    keep_widths: bool = False  # swap only variables with equal tiles, so that weights can be copied
+
     def find(self, context: Context) -> list[Mapping]:
         rng = context.rng.spawn("shuffle").numpy()
-        variables = shuffle(len(context.task.variables), rng)
+        widths = [v.width if self.keep_widths else None for v in context.task.variables]
+        variables = np.arange(len(widths))
+        for width in dict.fromkeys(widths):
+            peers = np.flatnonzero([each == width for each in widths])
+            variables[peers] = peers[shuffle(len(peers), rng)]
         actions = shuffle(len(context.task.actions), rng)
         return [
             replace(
