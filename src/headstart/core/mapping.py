@@ -49,6 +49,10 @@ class Mapping(Record):
     def scaled(self, weight: float) -> Self:
         return replace(self, actions=self.actions * weight)
 
+    def averaged(self) -> Self:
+        """With each target action's weights summing to 1 over the views that offer it."""
+        return replace(self, actions=self.actions / self.actions.sum(axis=(0, 2), keepdims=True))
+
     def check(self, target: "Task", source: "Task") -> None:
         views = len(self.variables)
         if (

@@ -11,7 +11,7 @@ through them.
 """
 
 import math
-from dataclasses import field, replace
+from dataclasses import field
 
 from headstart.core.mapping import Mapping, View
 from headstart.core.random import Random
@@ -53,10 +53,8 @@ class KnightJoust(Task):
             )
             for i in range(3, target.agents + 1)
         ] or [View(variables, actions)]
-        full = Mapping.from_views(target, self, *views)
-        offers = full.actions.sum(axis=(0, 2), keepdims=True)
         return {
-            "hand_coded": replace(full, actions=full.actions / offers),
+            "hand_coded": Mapping.from_views(target, self, *views).averaged(),
             "partial": Mapping.from_views(target, self, views[0]),
         }
 

@@ -11,7 +11,7 @@ The paper gives neither its capture function nor speeds and starting places, so 
 
 import cmath
 import math
-from dataclasses import field, replace
+from dataclasses import field
 
 import numpy as np
 
@@ -66,10 +66,8 @@ class Ringworld(Task):
                 view.variables[f"min_angle_k{i}"] = f"angle_{which}"
                 view.actions[f"pass_k{i}"] = f"run_{which}"
             views.append(view)
-        full = Mapping.from_views(target, self, *views)
-        offers = full.actions.sum(axis=(0, 2), keepdims=True)
         return {
-            "hand_coded": replace(full, actions=full.actions / offers),
+            "hand_coded": Mapping.from_views(target, self, *views).averaged(),
             "partial": Mapping.from_views(target, self, views[0]),
         }
 

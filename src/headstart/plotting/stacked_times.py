@@ -66,10 +66,8 @@ def _bars(
             x[known] + 0.18, times, "D", color=style.COLOURS[6], mec="white", ms=7
         )
     for place, top, row in zip(x, np.fmax(target + spent, high), rows.itertuples(), strict=True):
-        remarks = [f"{row.reached}/{row.replicates}"] * (row.reached < row.replicates)
-        remarks += ["source cost\nunknown"] * bool(np.isnan(row.source_time))
         axes.annotate(
-            "\n".join(remarks),
+            "\n".join(style.remarks(row, "\n")),
             (place, top),
             (0, 3),
             textcoords="offset points",

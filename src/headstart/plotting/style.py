@@ -110,6 +110,12 @@ def facets(results: Results) -> list[tuple[str, list[ArmInfo]]]:
     return found
 
 
+def remarks(row: Any, space: str = " ") -> list[str]:
+    """What an arm's bar of time does not show: runs that never arrived, or an unknown cost."""
+    found = [f"{row.reached}/{row.replicates}"] * (row.reached < row.replicates)
+    return found + [f"source cost{space}unknown"] * math.isnan(row.source_time)
+
+
 def replicate_count(counts: Sequence[int]) -> str:
     low, high = min(counts), max(counts)
     return (f"{low}" if low == high else f"{low} to {high}") + " replicate" + "s" * (high != 1)

@@ -63,10 +63,8 @@ def _bars(axes: Axes, results: Results, arms: list[ArmInfo]) -> None:
     above = (rows.time_to_threshold_high - rows.time_to_threshold).clip(lower=0).fillna(0) * scale
     axes.errorbar(start, y, xerr=[below, above], fmt="none", ecolor=style.INK, lw=1, capsize=2)
     for position, end, row in zip(y, start + above, rows.itertuples(), strict=True):
-        remarks = [f"{row.reached}/{row.replicates}"] * (row.reached < row.replicates)
-        remarks += ["source cost unknown"] * bool(np.isnan(row.source_time))
         axes.annotate(
-            ", ".join(remarks),
+            ", ".join(style.remarks(row)),
             (end, position),
             (4, 0),
             textcoords="offset points",

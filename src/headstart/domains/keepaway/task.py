@@ -85,9 +85,8 @@ class Keepaway(Task):
         shared, *extra = views((self.keepers, self.takers), (source.keepers, source.takers))
         full = Mapping.from_views(self, source, shared, *extra)
         # An action that several views offer is worth the mean of what they say.
-        weights = full.actions / full.actions.sum(axis=(0, 2), keepdims=True)
         return {
-            "hand_coded": replace(full, actions=weights),
+            "hand_coded": full.averaged(),
             "partial": Mapping.from_views(self, source, shared),
         }
 
