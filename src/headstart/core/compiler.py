@@ -23,6 +23,7 @@ from numba.extending import overload
 
 from headstart.core import lowering
 from headstart.core.fingerprint import digest, fingerprint, is_ours, remember
+from headstart.core.linking import helper_options, options
 from headstart.core.lowering import localise as localise
 from headstart.core.lowering import restore as restore
 from headstart.core.records import Array, Record, annotations
@@ -55,7 +56,7 @@ class Component(Record):
 def jit(function: F) -> F:
     """Let compiled code call `function`."""
     remember(function.__module__)
-    overload(function, jit_options=lowering.options(function), strict=False)(
+    overload(function, jit_options=helper_options(function), strict=False)(
         lambda *_, **__: function
     )
     return function
@@ -79,7 +80,7 @@ def kernel(function: F) -> F:
                     variants[kinds] = _compile(function, kinds)
         return variants[kinds](*arguments)
 
-    overload(call, jit_options=lowering.options(function), strict=False)(lambda *_, **__: function)
+    overload(call, jit_options=helper_options(function), strict=False)(lambda *_, **__: function)
     return call  # type: ignore[return-value]
 
 
@@ -192,9 +193,8 @@ def _compile(function: Any, kinds: tuple[Any, ...]) -> Callable[..., Any]:
     variant = FunctionType(function.__code__, function.__globals__, closure=function.__closure__)
     variant.__qualname__ += "_" + digest(signature, fingerprint(modules), versions)
     on_disk = all(map(is_ours, modules))
-    options = lowering.options(function) | {"no_cpython_wrapper": False}
     try:
-        return numba.njit(variant, nogil=True, cache=on_disk, **options).compile(signature)
+        return numba.njit(variant, nogil=True, cache=on_disk, **options(function)).compile(signature)
     except Exception as error:
         from headstart.core.diagnosis import diagnose  # here, so that it is in no fingerprint
 

@@ -19,7 +19,8 @@ from numba.core.imputils import lower_builtin, lower_getattr_generic, lower_seta
 from numba.core.typing.templates import AbstractTemplate, AttributeTemplate, infer_getattr
 from numba.extending import NativeValue, models, register_model, type_callable, unbox
 
-from headstart.core.fingerprint import digest, fingerprint, is_ours
+from headstart.core.fingerprint import digest, fingerprint
+from headstart.core.linking import helper_options
 
 T = TypeVar("T")
 
@@ -92,21 +93,10 @@ class ComponentAttributes(AttributeTemplate):
         return None
 
 
-def options(function: Any) -> dict[str, Any]:
-    """How a function that only compiled code calls is compiled."""
-    return {
-        "error_model": "numpy",
-        # Bounds checks cost up to a quarter, so only code that our tests never saw pays for them.
-        "boundscheck": not is_ours(function.__module__),
-        "no_cpython_wrapper": True,
-        "no_cfunc_wrapper": True,
-    }
-
-
 @cache
 def _method(function: Any) -> type:
     """The typing and the lowering of calls to one method, which is always inlined."""
-    compiled = numba.njit(function, forceinline=True, **options(function))
+    compiled = numba.njit(function, forceinline=True, **helper_options(function))
 
     class Method(AbstractTemplate):
         key = (ComponentType, function)

@@ -49,14 +49,11 @@ class Agent(Component):
 
     def greedy(self, task: Task, state: Array, q: Buffer, rng: Random) -> int:
         """The action with the highest masked value. Ties are broken at random."""
-        choice, best = 0, q[0]
+        choice, best, second = 0, q[0], -math.inf
         for action in range(1, self.actions):
             choice = action if q[action] > best else choice
-            best = q[action] if q[action] > best else best
-        ties = 0
-        for action in range(self.actions):
-            ties += q[action] == best
-        while ties != 1 or best == -math.inf:  # also when divergence has left no best value
+            second, best = max(second, min(q[action], best)), max(best, q[action])
+        while not second < best:  # a tie, or divergence has left no best value
             choice = self.random_action(task, state, rng)
             if not q[choice] < best:
                 break
