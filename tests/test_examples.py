@@ -10,9 +10,10 @@ import pytest
 
 import headstart
 from headstart.core.compiler import uncompiled
+from headstart.study.arms import plan_arm
 from headstart.study.check import check_arm, check_domain
 from headstart.study.config import Composer
-from headstart.study.plan import make_plan, plan_arm
+from headstart.study.plan import make_plan
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
 CONF = str(EXAMPLES / "conf")

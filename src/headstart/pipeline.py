@@ -94,7 +94,7 @@ class Arm(Record):
         )
 
     def learn(self, context: Context, film: bool = False) -> Experience:
-        return self.method.learn(context, replace(self.budget, film=film))
+        return self.method.learn(context, replace(self.budget, film=True) if film else self.budget)
 
     def as_source(self, target: Task, rng: Random, cache: Cache) -> Source:
         """A task from this arm's domain, other than the target, and the way to learn it."""

@@ -13,9 +13,9 @@ from headstart.domains.gymnasium import Gymnasium, Tabulated
 from headstart.learners.base import Budget
 from headstart.learners.prior import Prior
 from headstart.learners.td import QLearning, Sarsa
+from headstart.study.arms import plan_arm
 from headstart.study.check import check_domain
 from headstart.study.config import Composer
-from headstart.study.plan import plan_arm
 
 RANDOM_MAP = {"call": "gymnasium.envs.toy_text.frozen_lake.generate_random_map", "size": 4}
 

@@ -10,10 +10,10 @@ from headstart import HeadstartError
 from headstart.core.compiler import kernel, uncompiled
 from headstart.core.random import Random
 from headstart.core.records import settings
+from headstart.study.arms import Planned
 from headstart.study.build import build, instantiate
 from headstart.study.check import check_arm, check_domain
 from headstart.study.config import Composer
-from headstart.study.plan import Planned
 
 composer = Composer()
 
@@ -211,6 +211,14 @@ def test_a_compile_failure_names_its_file_line_and_cause(write, tmp_path, statem
     with pytest.raises(HeadstartError, match=cause) as caught:
         one_step(task, task.blank_state(), Random())
     assert_points_at(caught.value, tmp_path / "line.py", statement)
+
+
+def test_compiled_code_puts_a_whole_float_in_an_int_field_and_refuses_a_fraction(write):
+    task = write(STEP + "self.fuel -= 2.0 if self.fuel == 9 else 0.5; return 1.0, True")()
+    one_step(task, task.blank_state(), Random())
+    assert task.fuel == 7
+    with pytest.raises(ValueError, match=r"Mine\.fuel is an int"):
+        one_step(task, task.blank_state(), Random())
 
 
 @kernel

@@ -60,6 +60,17 @@ def test_the_key_follows_her_file_and_its_helper_and_nothing_else(folder):
     assert len({first, second, key()}) == 3
 
 
+def test_the_key_follows_a_data_file_that_a_setting_names(folder):
+    (folder / "mine.py").write_text(IMPORT + DOMAIN + "\n    layout: str = ''\n")
+    task = importlib.import_module("mine").Mine(layout=str(maze := folder / "maze.txt"))
+    keys = []
+    for text in ("..#", "..##", "..#"):
+        maze.write_text(text)
+        keys.append(identity(task))
+    assert keys[0] == keys[2] != keys[1]
+    assert identity(type(task)(layout="~nobody\0" * 999)) not in keys  # text that is no path
+
+
 def test_a_reloaded_helper_is_new_code(folder):
     mine = importlib.import_module("mine")
     before = identity(mine.Mine())

@@ -17,8 +17,8 @@ from headstart.learners.prior import Prior
 from headstart.learners.td import ExpectedSarsa, QLearning, Sarsa
 from headstart.mappings.given import HandCoded
 from headstart.pipeline import Arm, no_cache
+from headstart.study.arms import plan_arm
 from headstart.study.config import Composer
-from headstart.study.plan import plan_arm
 from headstart.transfer.guarded import Guarded
 from headstart.transfer.portfolio import Portfolio, team
 from headstart.transfer.q_reuse import AddedValue, QReuse

@@ -20,6 +20,10 @@ class Curve(NamedTuple):
     diverged: bool
 
     @property
+    def usable(self) -> bool:
+        return len(self.performance) > 0 and not self.diverged
+
+    @property
     def episodes(self) -> Array:
         """How many learning episodes were over at each point."""
         return np.arange(1, len(self.performance) + 1) * self.every
@@ -62,7 +66,7 @@ def trailing_mean(values: Array, window: int) -> Array:
 
 def mean_curve(curves: Iterable[Curve], scoring: Scoring, points: int = 400) -> Band:
     """The mean of smoothed curves, with a pointwise 95% t interval. Diverged ones are left out."""
-    usable = [each for each in curves if len(each.performance) and not each.diverged]
+    usable = [each for each in curves if each.usable]
     if not usable:
         return Band(*np.empty((4, 0)), 0)  # type: ignore[call-arg]
     if scoring.in_steps:

@@ -8,16 +8,19 @@ from headstart.analysis.manifest import Scoring
 from headstart.core.records import Array, Outcome
 
 TOLERANCE = 1e-9  # a mean that equals the threshold must not miss it by rounding
+COLUMNS = (
+    *("arm", "replicate", "diverged", "steps", "first_reached", "first_held"),
+    *("source_time", "exploration_time"),
+    *("initial_performance", "final_performance", "total_reward", "area"),
+)
 
 
-def crossings(curve: Curve, times: Array, scoring: Scoring) -> tuple[float, float]:
+def crossings(smooth: Array, times: Array, scoring: Scoring) -> tuple[float, float]:
     """When a full window's mean first reaches the threshold, and from when it stays. NaN: never."""
-    if scoring.threshold is None or curve.diverged or len(times) < scoring.window:
+    if scoring.threshold is None or len(times) < scoring.window:
         return np.nan, np.nan
     start = scoring.window - 1
-    above = (
-        trailing_mean(curve.performance, scoring.window)[start:] >= scoring.threshold - TOLERANCE
-    )
+    above = smooth[start:] >= scoring.threshold - TOLERANCE
     first = above.argmax()
     if not above[first]:
         return np.nan, np.nan
@@ -25,13 +28,31 @@ def crossings(curve: Curve, times: Array, scoring: Scoring) -> tuple[float, floa
     return times[start + first], times[len(times) - last_run] if last_run else np.nan
 
 
-def area(curve: Curve, times: Array, scoring: Scoring, extent: int) -> float:
-    """The mean height of the curve over the first `extent` steps, or scored episodes."""
-    if not scoring.in_steps:
-        return curve.performance[:extent].mean()
-    # As it is drawn. Unsmoothed, each episode would weigh as much as it is long, which is biased.
-    edges = np.r_[0, np.minimum(times[1:], extent), extent]
-    return trailing_mean(curve.performance, scoring.window) @ np.diff(edges) / extent
+def area_over_time(smooth: Array, times: Array, extent: int) -> float:
+    """The mean height of the curve as it is drawn, over the first `extent` steps.
+
+    Unsmoothed, each episode would weigh as much as it is long, which is biased.
+    """
+    edges = np.empty(len(times) + 1)
+    edges[0], edges[1:-1], edges[-1] = 0, times[1:], extent
+    np.minimum(edges, extent, out=edges)
+    return smooth @ (edges[1:] - edges[:-1]) / extent
+
+
+def scores(curve: Curve, scoring: Scoring, extent: int) -> dict[str, float]:
+    """What a curve alone tells. `extent` is the steps or episodes that all curves share."""
+    heights, times, edge = curve.performance, curve.times, scoring.edge_window
+    smooth = trailing_mean(heights, scoring.window)
+    first, stays = crossings(smooth, times, scoring)
+    return {
+        "first_reached": first,
+        "first_held": stays,
+        "initial_performance": heights[:edge].mean(),
+        "final_performance": heights[-edge:].mean(),
+        "area": area_over_time(smooth, times, extent)
+        if scoring.in_steps
+        else heights[:extent].mean(),
+    }
 
 
 def horizon(times: pd.Series, ends: pd.Series, diverged: pd.Series) -> float:
@@ -48,33 +69,25 @@ def measure(
     outcomes: dict[str, dict[int, Outcome]], curves: dict[str, dict[int, Curve]], scoring: Scoring
 ) -> pd.DataFrame:
     """A row for each replicate of the arms of one panel, which share horizons and a floor."""
-    usable = [
-        c for arm in curves.values() for c in arm.values() if len(c.performance) and not c.diverged
-    ]
+    usable = [curve for arm in curves.values() for curve in arm.values() if curve.usable]
     extent = min((c.end if scoring.in_steps else len(c.performance) for c in usable), default=0)
     rows = []
     for label, arm in curves.items():
         for replicate, curve in arm.items():
-            outcome, times = outcomes[label][replicate], curve.times
-            first, stays = crossings(curve, times, scoring)
+            outcome = outcomes[label][replicate]
             row = {
                 "arm": label,
                 "replicate": replicate,
                 "diverged": curve.diverged,
                 "steps": curve.end,
-                "first_reached": first,
-                "first_held": stays,
                 "source_time": outcome["run"]["source_steps"][0],
                 "exploration_time": outcome["run"]["exploration_steps"][0],
             }
-            if len(times) and not curve.diverged:
-                row["initial_performance"] = curve.performance[: scoring.edge_window].mean()
-                row["final_performance"] = curve.performance[-scoring.edge_window :].mean()
+            if curve.usable:
+                row |= scores(curve, scoring, extent)
                 row["total_reward"] = outcome["episodes"]["return"].sum()
-                row["area"] = area(curve, times, scoring, extent)
             rows.append(row)
-    frame = pd.DataFrame(rows)
-    frame = frame.assign(**{name: np.nan for name in PERFORMANCE if name not in frame})
+    frame = pd.DataFrame(rows, columns=COLUMNS)
 
     for raw, done, time, limit in (
         ("first_reached", "reached", "time_to_threshold", "horizon"),
@@ -92,6 +105,3 @@ def measure(
     if scoring.floor is None:
         frame["floor"] = min((c.performance.min() for c in usable), default=np.nan)
     return frame
-
-
-PERFORMANCE = ("initial_performance", "final_performance", "total_reward", "area")

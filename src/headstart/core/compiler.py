@@ -42,6 +42,7 @@ Local = Annotated[T, "local"]
 Unsigned = Annotated[int, "unsigned"]
 
 NUMBERS = {bool: types.boolean, int: types.int64, float: types.float64}
+CONTIGUOUS, WRITEABLE = 0x1, 0x400  # NumPy's array flags
 
 _thread = threading.local()
 
@@ -74,11 +75,10 @@ def kernel(function: F) -> F:
         if getattr(_thread, "uncompiled", False):
             return function(*arguments)
         kinds = tuple(map(_kind, arguments))
-        if kinds not in variants:
+        if (compiled := variants.get(kinds)) is None:
             with lock:
-                if kinds not in variants:
-                    variants[kinds] = _compile(function, kinds)
-        return variants[kinds](*arguments)
+                compiled = variants[kinds] = variants.get(kinds) or _compile(function, kinds)
+        return compiled(*arguments)
 
     overload(call, jit_options=helper_options(function), strict=False)(lambda *_, **__: function)
     return call  # type: ignore[return-value]
@@ -112,11 +112,12 @@ class Layout(NamedTuple):
     others: list[str]  # arrays, components, and what compiled code never sees
     buffers: list[str]
     locals: list[str]
+    module: frozenset[str]
 
 
 @cache
 def _layout(cls: type) -> Layout:
-    layout = Layout({}, [], [], [], [])
+    layout = Layout({}, [], [], [], [], frozenset([cls.__module__]))
     for name, hint in annotations(cls).items():
         base, *marks = get_args(hint) if get_origin(hint) is Annotated else (hint,)
         if "constant" in marks:
@@ -135,27 +136,27 @@ def _layout(cls: type) -> Layout:
 def _kind(value: Any) -> Any:
     """All that compiled code assumes of a value. It is hashable, and quicker than numba's types."""
     if isinstance(value, np.ndarray):
-        return np.ndarray, value.dtype, value.ndim, value.flags.c_contiguous, value.flags.writeable
-    if isinstance(value, Component):
-        cls: type = type(value)
-        layout = _layout(cls)
-        return (
-            cls,
-            tuple([getattr(value, name) for name in layout.constants]),
-            tuple([_kind(getattr(value, name)) for name in layout.others]),
-            tuple([getattr(value, name).size for name in layout.locals]),
-            fingerprint(frozenset([cls.__module__])),  # a notebook can redefine a class's helpers
-        )
-    return (type(value),)
+        return np.ndarray, value.dtype, value.ndim, value.flags.num & (CONTIGUOUS | WRITEABLE)
+    cls: type = type(value)
+    if not isinstance(value, Component):
+        return (cls,)
+    layout = _layout(cls)
+    return (
+        cls,
+        tuple([getattr(value, name) for name in layout.constants]),
+        tuple([_kind(getattr(value, name)) for name in layout.others]),
+        tuple([getattr(value, name).size for name in layout.locals]),
+        fingerprint(layout.module),  # a notebook can redefine a class's helpers
+    )
 
 
 def _numba_type(kind: Any, found: set[type]) -> Any:
     """The numba type of a kind, or None if it has none. Adds component classes to `found`."""
     cls = kind[0]
     if cls is np.ndarray:
-        _, dtype, dimensions, contiguous, writeable = kind
-        layout = "C" if contiguous else "A"
-        return types.Array(numba.from_dtype(dtype), dimensions, layout, readonly=not writeable)
+        _, dtype, dimensions, flags = kind
+        layout, readonly = "C" if flags & CONTIGUOUS else "A", not flags & WRITEABLE
+        return types.Array(numba.from_dtype(dtype), dimensions, layout, readonly=readonly)
     if not issubclass(cls, Component):
         return numba.typeof(cls()) if issubclass(cls, int | float | np.number | np.bool_) else None
     found.add(cls)
@@ -194,7 +195,9 @@ def _compile(function: Any, kinds: tuple[Any, ...]) -> Callable[..., Any]:
     variant.__qualname__ += "_" + digest(signature, fingerprint(modules), versions)
     on_disk = all(map(is_ours, modules))
     try:
-        return numba.njit(variant, nogil=True, cache=on_disk, **options(function)).compile(signature)
+        return numba.njit(variant, nogil=True, cache=on_disk, **options(function)).compile(
+            signature
+        )
     except Exception as error:
         from headstart.core.diagnosis import diagnose  # here, so that it is in no fingerprint
 

@@ -26,6 +26,24 @@ def digest(*parts: object) -> str:
     return hashlib.sha256(repr(parts).encode()).hexdigest()[:20]
 
 
+def file_digest(name: str | Path) -> str | None:
+    """The hash of the file with this name, if there is one. It is read again once it changes."""
+    try:
+        path = Path(name).expanduser()
+        status = path.stat()
+    except (OSError, RuntimeError, ValueError):  # most text is no file's name
+        return None
+    if not path.is_file():
+        return None
+    return _content_digest(path, status.st_ino, status.st_size, status.st_ctime_ns)
+
+
+@cache
+def _content_digest(path: Path, *version: int) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
 def is_ours(module: str) -> bool:
     return module.partition(".")[0] == "headstart"
 

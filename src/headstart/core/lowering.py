@@ -13,9 +13,10 @@ from typing import Any, TypeVar
 
 import numba
 from numba import types
-from numba.core import cgutils
+from numba.core import cgutils, ir
 from numba.core.datamodel import default_manager
 from numba.core.imputils import lower_builtin, lower_getattr_generic, lower_setattr_generic
+from numba.core.rewrites import Rewrite, register_rewrite
 from numba.core.typing.templates import AbstractTemplate, AttributeTemplate, infer_getattr
 from numba.extending import NativeValue, models, register_model, type_callable, unbox
 
@@ -136,8 +137,25 @@ def _set(context: Any, builder: Any, signature: Any, arguments: Any, name: str) 
     member = typ.members.get(name)
     if not isinstance(member, types.Number | types.Boolean):
         raise TypeError(f"compiled code can only assign to numbers, and '{name}' is not one")
-    value = context.cast(builder, value, given, member)
-    builder.store(value, _slot(builder, pointer, typ.slots[name]))
+    stored = context.cast(builder, value, given, member)
+    if isinstance(given, types.Float) and isinstance(member, types.Integer):
+        lost = builder.fcmp_unordered("!=", value, context.cast(builder, stored, member, given))
+        with cgutils.if_unlikely(builder, lost):
+            problem = f"{typ.cls.__name__}.{name} is an int, and cannot hold a fraction"
+            context.call_conv.return_user_exc(builder, ValueError, (problem,))
+    builder.store(stored, _slot(builder, pointer, typ.slots[name]))
+
+
+@register_rewrite("after-inference")
+class AssignUncast(Rewrite):
+    """Hands `_set` a float as it is, where numba would first drop its fraction in silence."""
+
+    def match(self, function: Any, block: Any, typemap: Any, calltypes: Any) -> bool:
+        for line in block.find_insts(ir.SetAttr):
+            target, given = typemap[line.target.name], typemap[line.value.name]
+            if isinstance(target, ComponentType) and isinstance(given, types.Float):
+                calltypes[line] = calltypes.pop(line).replace(args=(target, given))
+        return False  # the code itself stays as it is
 
 
 def _read(typ: ComponentType, obj: Any, pointer: Any, c: Any) -> None:

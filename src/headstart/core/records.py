@@ -8,6 +8,7 @@ file can set it, and it is part of the key under which results are stored. A fie
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import MISSING, dataclass, field, fields
 from functools import cache, wraps
+from pathlib import Path
 from typing import Annotated, Any, dataclass_transform, get_type_hints
 
 import numpy as np
@@ -15,7 +16,7 @@ from pydantic import ConfigDict, Field, TypeAdapter, ValidationError
 from pydantic_core import core_schema
 
 from headstart.core.errors import SettingError, unknown
-from headstart.core.fingerprint import digest, fingerprint, remember
+from headstart.core.fingerprint import digest, file_digest, fingerprint, is_ours, remember
 
 Array = np.ndarray
 Table = dict[str, Array]  # columns of equal length, by name
@@ -79,17 +80,28 @@ def describe(value: Any) -> Any:
 
 
 def identity(*values: Any) -> str:
-    """A hash of records' settings and of the code that gives those settings their meaning."""
-    return digest(describe(values), fingerprint(frozenset(_modules(values))))
+    """A hash of records' settings, of the code that gives them meaning, and of files they name."""
+    found = list(parts(values))
+    modules = frozenset(type(part).__module__ for part in found)
+    theirs = [settings(part) for part in found if not is_ours(type(part).__module__)]
+    files = [file_digest(leaf) for leaf in _leaves(theirs) if isinstance(leaf, str | Path)]
+    return digest(describe(values), fingerprint(modules), files)
 
 
-def _modules(value: Any) -> Iterator[str]:
-    if isinstance(value, Record):
-        yield type(value).__module__
-        value = settings(value)
+def parts(value: Any) -> Iterator[Record]:
+    """Every record in a value, and in those records' settings."""
+    for leaf in _leaves(value):
+        if isinstance(leaf, Record):
+            yield leaf
+            yield from parts(settings(leaf))
+
+
+def _leaves(value: Any) -> Iterator[Any]:
     if isinstance(value, dict | tuple | list):
         for item in value.values() if isinstance(value, dict) else value:
-            yield from _modules(item)
+            yield from _leaves(item)
+    else:
+        yield value
 
 
 def flatten(tree: dict[str, Any], prefix: str = "") -> dict[str, Any]:

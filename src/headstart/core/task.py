@@ -8,7 +8,7 @@ import numpy as np
 from headstart.core.compiler import Component, Constant
 from headstart.core.mapping import Mapping
 from headstart.core.random import Random
-from headstart.core.records import Array, Count, Probability, describe
+from headstart.core.records import Array, Count, Probability, Table, describe
 
 
 class Variable(NamedTuple):
@@ -75,6 +75,13 @@ class Task(Component):
     def hand_coded_to(self, target: "Task") -> dict[str, Mapping]:
         """The same from the other side, so that a new source need not edit its target."""
         return {}
+
+    def filmed(self) -> Self | None:
+        """A copy that keeps `frames` of its latest episode, if this task can be drawn."""
+        return None
+
+    def frames(self) -> Table:
+        raise NotImplementedError
 
     # The methods below are compiled.
 

@@ -1,6 +1,8 @@
 """What every learner takes and returns."""
 
+from collections.abc import Callable, Iterator
 from dataclasses import field
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -10,6 +12,8 @@ from headstart.core.random import Random
 from headstart.core.records import Array, Count, Natural, Record, Table
 from headstart.core.task import Task
 from headstart.learners.prior import Prior
+
+FOREVER = 2**62
 
 
 class Budget(Record):
@@ -22,6 +26,10 @@ class Budget(Record):
     keep_solution: bool = True  # False spares the copy, where only the curve is wanted
     film: bool = False  # if the task can be filmed, keep the frames of one episode after the last
 
+    def stages(self, log: Callable[[], Table]) -> Iterator[int]:
+        """The numbers of episodes to learn up to, in turn. `log` gives the episodes so far."""
+        yield self.episodes if self.steps is None else FOREVER
+
 
 class Transitions(Record):
     states: Array
@@ -31,6 +39,7 @@ class Transitions(Record):
     terminated: Array
 
 
+@cache
 def no_transitions(dimensions: int) -> Transitions:
     states = np.empty((0, dimensions))
     return Transitions(

@@ -15,10 +15,9 @@ from headstart.core.random import Random
 from headstart.core.records import Array, Table
 from headstart.core.task import Task
 from headstart.learners.agent import Agent
-from headstart.learners.base import Budget, Experience
+from headstart.learners.base import FOREVER, Budget, Experience
 from headstart.learners.recorder import Recorder, Sampler
 
-FOREVER = 2**62
 LOG_SIZE = 8192  # episodes logged between two visits to Python
 GREEDY_CAP = 10_000  # a greedy policy can circle for ever in a task without a time limit
 CHUNK_SECONDS = 0.05
@@ -181,7 +180,7 @@ def prepare(task: Task, agent: Agent, budget: Budget, rng: Random) -> Run:
         step_limit=FOREVER if budget.steps is None else budget.steps,
         recorder=recorder,
     )
-    episodes = budget.episodes if budget.steps is None else FOREVER
+    episodes = next(budget.stages(training.log))
     if budget.evaluate_every is None:
         return Run(agent=agent, rng=rng.spawn("agent"), training=training, episodes=episodes)
     return EvaluatedRun(
@@ -210,14 +209,16 @@ def complete(run: Run, chunk: int | None = None) -> None:
 def interact(task: Task, agent: Agent, budget: Budget, rng: Random) -> Experience:
     """Let `agent` act in `task` for a budget. The experience's solution is the agent itself."""
     run = prepare(task, agent, budget, rng)
-    complete(run)
+    for episodes in budget.stages(run.training.log):
+        run.episodes = episodes
+        complete(run)
     result = experience(task, run)
-    if budget.film and hasattr(task, "filmed"):
+    if budget.film and (filmed := task.filmed()):
         # A copy of the agent plays on as it was. That needs no other variant of the loop.
         one = replace(budget, episodes=1, steps=None)
-        encore = prepare(task.filmed(), deepcopy(agent), one, rng.spawn("film"))
+        encore = prepare(filmed, deepcopy(agent), one, rng.spawn("film"))
         complete(encore)
-        result.tables["frames"] = encore.training.task.frames()  # type: ignore[attr-defined]
+        result.tables["frames"] = encore.training.task.frames()
     return result
 
 

@@ -11,7 +11,7 @@ See Sutton & Barto (2018), chapters 6 and 12.
 """
 
 import math
-from dataclasses import field, replace
+from dataclasses import field
 from typing import ClassVar
 
 import numpy as np
@@ -156,9 +156,9 @@ class TD(Learner):
         task = prior.wrap(task)
         agent = self.agent(task, approximator, prior, rng)
         experience = interact(task, agent, budget, rng)
-        if budget.keep_solution:
-            return replace(experience, solution=prior.combined(agent.function.frozen()))
-        return replace(experience, solution=None)
+        kept = budget.keep_solution
+        experience.solution = prior.combined(agent.function.frozen()) if kept else None
+        return experience
 
 
 class Sarsa(TD):

@@ -11,16 +11,14 @@ is 1. So a source never takes much more than 2 w H steps. No target step is spen
 """
 
 import math
-from dataclasses import replace
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
 from headstart.core.errors import SettingError
 from headstart.core.records import Count, Table
-from headstart.learners.base import Budget, Experience
-from headstart.learners.loop import complete, experience, prepare
+from headstart.learners.base import Budget
 from headstart.learners.td import TD
-from headstart.mappings.context import Context
 from headstart.pipeline import Arm
 from headstart.transfer.base import TransferMethod
 
@@ -31,39 +29,31 @@ GROWTH = 1.2  # of the number of episodes from one look to the next
 NEGLIGIBLE = 0.01  # an improvement below this share of the return is none
 
 
-class AutoSource(Arm):
-    """A source that stops by itself, or at its budget's steps if it has any."""
+class AutoBudget(Budget):
+    """A source's budget that ends by itself, or at its steps if it has any."""
 
-    target_budget: Budget
+    target: Budget
     rivals: Count = 1  # source tasks that share the saving, this one included
 
-    def check(self) -> None:
-        super().check()
-        if not isinstance(self.learner, TD) or type(self.method).learn is not TransferMethod.learn:
-            raise SettingError(
-                "episodes", "auto needs a source that one TD learner learns. Give a number"
-            )
-
-    def learn(self, context: Context, film: bool = False) -> Experience:
-        """The same run as a fixed budget gives, looked at now and then."""
-        assert isinstance(self.learner, TD)
-        prior = self.method.prior(context)
-        task = prior.wrap(context.task)
-        agent = self.learner.agent(task, self.approximator, prior, context.rng)
-        run = prepare(task, agent, self.budget, context.rng)
-        run.episodes = FIRST_LOOK
-        complete(run)
-        while not run.training.finished and self.still_pays(run.training.log()):
-            run.episodes = math.ceil(GROWTH * run.episodes)
-            complete(run)
-        return replace(experience(task, run), solution=prior.combined(agent.function.frozen()))
+    def stages(self, log: Callable[[], Table]) -> Iterator[int]:
+        due = FIRST_LOOK
+        yield due
+        while len((episodes := log())["steps"]) == due and self.still_pays(episodes):
+            due = math.ceil(GROWTH * due)
+            yield due
 
     def still_pays(self, episodes: Table) -> bool:
-        lengths, target = episodes["steps"], self.target_budget
+        lengths, target = episodes["steps"], self.target
         # A budget in episodes is priced at what an episode takes before much is learned.
         horizon = target.steps or target.episodes * lengths[:EARLY].mean()
         saved = WORTH * horizon / self.rivals * recent_share(episodes)
         return bool(saved >= lengths[len(lengths) // 2 :].sum())
+
+
+def check_source(source: Arm) -> None:
+    if not isinstance(source.learner, TD) or type(source.method).learn is not TransferMethod.learn:
+        problem = "auto needs a source that one TD learner learns. Give a number"
+        raise SettingError("source.episodes", problem)
 
 
 def recent_share(episodes: Table) -> float:

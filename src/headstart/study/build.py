@@ -15,7 +15,7 @@ from headstart.domains.shuffled import Shuffled
 from headstart.learners.base import Budget, Learner
 from headstart.mappings.context import MappingFinder
 from headstart.pipeline import Arm
-from headstart.study.auto_budget import AutoSource
+from headstart.study.auto_budget import AutoBudget, check_source
 from headstart.study.config import Composer, Config
 from headstart.study.pilot import MAX_STEPS, Piloted
 from headstart.transfer.base import Scratch, TransferMethod
@@ -115,7 +115,7 @@ def build(
         domain=Shuffled(task=parts["domain"]) if target.shuffle else parts["domain"],
         learner=parts["learner"],
         approximator=parts["approximator"],
-        budget=budget or _budget(target, evaluate_every=target.evaluate_every, keep_solution=False),
+        budget=budget or _target_budget(target),
     )
     names = source.domain if isinstance(source.domain, list) else [source.domain]
     for group in ("domain", "learner", "approximator", "transfer_method"):
@@ -128,30 +128,33 @@ def build(
         if depth == MAX_CHAIN:
             raise HeadstartError("source.transfer_method: the chain of sources never ends")
         arm.method, arm.mapping, arm.source_tasks = method, parts["mapping"], source.tasks
+        each = _source_budget(source, arm.budget, len(names))
         arm.sources = tuple(
-            _source(composer, composed, name, source, method, depth) for name in names
+            _source(composer, composed, name, source, method, each, depth) for name in names
         )
-        if source.episodes == "auto":
-            # Only the length of the budget matters, so arms that differ otherwise share sources.
-            length = Budget(episodes=arm.budget.episodes, steps=arm.budget.steps)
-            if length.steps is None and not length.episodes:
-                raise SettingError(
-                    "source.episodes", "auto needs a target with a budget in numbers"
-                )
-            arm.sources = tuple(
-                AutoSource(
-                    **settings_of(each), target_budget=length, rivals=len(names) * source.tasks
-                )
-                for each in arm.sources
-            )
     if target.pilot and not depth:
         arm = Piloted(**settings_of(arm), pilot_steps=target.pilot)
     return Built(config=config, settings=settings, parts=parts, arm=arm)
 
 
-def _budget(settings: SourceSettings | TargetSettings, **more: Any) -> Budget:
-    episodes = settings.episodes if settings.steps is None and settings.episodes != "auto" else 0
-    return Budget(episodes=episodes, steps=settings.steps, **more)
+def _target_budget(target: TargetSettings) -> Budget:
+    return Budget(
+        episodes=0 if target.steps else target.episodes,
+        steps=target.steps,
+        evaluate_every=target.evaluate_every,
+        keep_solution=False,
+    )
+
+
+def _source_budget(source: SourceSettings, target: Budget, domains: int) -> Budget:
+    limits: dict[str, Any] = {"steps": source.steps, "transitions": source.transitions}
+    if source.episodes != "auto":
+        return Budget(episodes=source.episodes if source.steps is None else 0, **limits)
+    if target.steps is None and not target.episodes:
+        raise SettingError("source.episodes", "auto needs a target with a budget in numbers")
+    # Only the length of the target's budget matters, so arms that differ otherwise share sources.
+    length = Budget(episodes=target.episodes, steps=target.steps)
+    return AutoBudget(episodes=0, target=length, rivals=domains * source.tasks, **limits)
 
 
 def _source(
@@ -160,6 +163,7 @@ def _source(
     domain: str | None,
     source: SourceSettings,
     method: TransferMethod,
+    budget: Budget,
     depth: int,
 ) -> Arm:
     """A source is the run that its own domain gives, save for what it takes from the target."""
@@ -171,10 +175,12 @@ def _source(
     try:
         inherited = {group: target["choices"][group] for group in shared}
         composed = composer.compose(inherited | overrides, like={g: target[g] for g in shared})
-        budget = _budget(source, transitions=source.transitions)
-        return build(composer, composed, budget, depth + 1).arm
+        arm = build(composer, composed, budget, depth + 1).arm
     except SettingError as error:
         raise SettingError(f"source.settings.{error.key}", error.problem) from None
+    if isinstance(budget, AutoBudget):
+        check_source(arm)
+    return arm
 
 
 def instantiate(node: Any, key: str) -> Any:

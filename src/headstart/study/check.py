@@ -8,7 +8,7 @@ from typing import Any
 from headstart.core.errors import HeadstartError, explain
 from headstart.core.model import has_model
 from headstart.core.random import Random
-from headstart.core.records import describe
+from headstart.core.records import describe, parts
 from headstart.core.task import Task
 from headstart.pipeline import Arm
 from headstart.study import contracts
@@ -22,19 +22,19 @@ def check(arguments: Sequence[str] | str = ()) -> None:
     """Print each check as it passes. The first to fail raises HeadstartError, with its cause."""
     flags = parse_flags(arguments)
     try:
-        plan = make_plan(Composer(flags.config_dir), flags.overrides, multirun=True)
+        plan = make_plan(Composer(flags.config_dir), flags.overrides)
     except HeadstartError:
         raise
     except Exception as error:
         raise HeadstartError(explain(error)) from error
     arms = [planned.built.arm for planned in plan.arms]
-    domains = [part for arm in arms for part in contracts.parts(arm) if isinstance(part, Arm)]
+    domains = [part for arm in arms for part in parts(arm) if isinstance(part, Arm)]
     for domain in {repr(describe(arm.domain)): arm.domain for arm in domains}.values():
         check_domain(domain)
     # Arms that differ only in their numbers run the same code.
     kinds = set()
     for info, arm in zip(plan.manifest.arms, arms, strict=True):
-        kind = repr([(type(part), _choices(part)) for part in contracts.parts(arm)])
+        kind = repr([(type(part), _choices(part)) for part in parts(arm)])
         if kind not in kinds:
             kinds.add(kind)
             check_arm(info.label, arm)

@@ -1,11 +1,10 @@
 """What the rest of Headstart assumes of a domain and of an arm, tried on short runs.
 
 Each check raises if its promise is broken. All but the last run the target uncompiled, where a
-failure has a line number, and where Python shows what compiled code would round off in silence.
+failure has a line number.
 """
 
 import math
-from collections.abc import Iterator
 from contextlib import nullcontext
 from copy import deepcopy
 from dataclasses import replace
@@ -21,7 +20,7 @@ from headstart.core.errors import HeadstartError
 from headstart.core.fingerprint import is_ours
 from headstart.core.model import model_of
 from headstart.core.random import Random
-from headstart.core.records import Array, Record, annotations, describe, settings
+from headstart.core.records import Array, annotations, describe, parts, settings
 from headstart.core.task import Task, Variable
 from headstart.learners.agent import RandomAgent
 from headstart.learners.base import Budget, Experience, Transitions
@@ -140,7 +139,7 @@ def whole_fields(component: Any, method: Any) -> None:
     for name, hint in annotations(cls).items():
         value = getattr(component, name, None)
         if hint is int and isinstance(value, float) and component.compiles:
-            problem = f"put {value} in '{name}', an int, which compiled code would round off"
+            problem = f"put {value} in '{name}', which is an int"
             ensure(value % 1 == 0, method, problem)
 
 
@@ -242,14 +241,6 @@ def rehearse(arm: Arm, cache: Cache, compiled: bool) -> Transitions:
     return experience.transitions
 
 
-def parts(record: Record) -> Iterator[Record]:
-    yield record
-    for value in settings(record).values():
-        for item in value if isinstance(value, tuple) else [value]:
-            if isinstance(item, Record):
-                yield from parts(item)
-
-
 def learning(arm: Arm, cache: Cache) -> Transitions:
     return rehearse(arm, cache, compiled=False)
 
@@ -266,6 +257,6 @@ def storing(arm: Arm, cache: Cache, expected: Transitions) -> None:
 def compiling(arm: Arm, cache: Cache, expected: Transitions) -> None:
     if not same(rehearse(arm, cache, compiled=True), expected):
         raise HeadstartError(
-            "compiled code went another way than Python. Look for an int field that is given a "
-            "float, a component held in two fields, or a global that changes"
+            "compiled code went another way than Python. Look for a component held in two "
+            "fields, or a global that changes"
         )

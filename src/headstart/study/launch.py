@@ -12,9 +12,10 @@ from hydra.types import HydraContext, RunMode
 from omegaconf import DictConfig
 
 from headstart.core.errors import HeadstartError, explain
+from headstart.study.arms import plan_arm
 from headstart.study.command import Overrides
 from headstart.study.config import Composer
-from headstart.study.plan import Plan, plan_arm
+from headstart.study.plan import Plan
 from headstart.study.store import Store
 from headstart.study.train import GIVE_UP_AFTER, Job, train
 

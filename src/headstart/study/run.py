@@ -20,7 +20,7 @@ def run(arguments: Sequence[str] | str = ()) -> Results:
     """
     flags = parse_flags(arguments)
     composer = Composer(flags.config_dir)
-    return carry_out(composer, make_plan(composer, flags.overrides, multirun=True))
+    return carry_out(composer, make_plan(composer, flags.overrides))
 
 
 def carry_out(composer: Composer, plan: Plan) -> Results:

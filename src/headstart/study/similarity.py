@@ -10,10 +10,11 @@ from headstart.analysis.similarity import predict, verdict
 from headstart.analysis.tables import WIDTH, aligned
 from headstart.core.errors import HeadstartError, SettingError
 from headstart.core.records import stack
+from headstart.study.arms import Planned
 from headstart.study.command import as_word, parse_flags, parse_overrides
 from headstart.study.config import Composer
 from headstart.study.pilot import MAX_STEPS, pilot
-from headstart.study.plan import Plan, Planned, make_plan
+from headstart.study.plan import Plan, make_plan
 from headstart.study.sources import SourceCache
 from headstart.study.store import Store
 
@@ -33,7 +34,7 @@ def similarity(arguments: Sequence[str] | str = ()) -> pd.DataFrame:
     """Print and return a row for each transfer arm that `arguments` describe, the best first."""
     flags = parse_flags(arguments)
     composer = Composer(flags.config_dir)
-    plan = make_plan(composer, [*DEFAULTS, *one_source_each(composer, flags.overrides)], True)
+    plan = make_plan(composer, [*DEFAULTS, *one_source_each(composer, flags.overrides)])
     candidates = [arm for arm in plan.manifest.arms if arm.baseline != arm.label]
     if not candidates:
         raise SettingError(

@@ -20,10 +20,11 @@ from headstart.analysis.statistics import interval
 from headstart.core.errors import HeadstartError, SettingError, require, unknown
 from headstart.core.records import Record
 from headstart.study import search
+from headstart.study.arms import Planned, plan_arm
 from headstart.study.command import MAX_ARMS, Overrides, parse_flags
 from headstart.study.config import Composer
 from headstart.study.files import folder_name
-from headstart.study.plan import Plan, Planned, make_plan, plan_arm
+from headstart.study.plan import Plan, make_plan
 from headstart.study.run import train_missing
 from headstart.study.search import Interval, Space
 from headstart.study.store import Store
@@ -70,7 +71,7 @@ def tune(
     """Tune the arms that `arguments` would run, scratch included, and write them as a study."""
     flags = parse_flags(arguments)
     composer, space = Composer(flags.config_dir), search.parse_space(over or USUAL_SPACE)
-    plan = make_plan(composer, flags.overrides, multirun=True)
+    plan = make_plan(composer, flags.overrides)
     metric = _metric(plan, metric)
     arms = _arms(composer, plan, space)
     if trials is None and any(isinstance(values, Interval) for values in space.values()):

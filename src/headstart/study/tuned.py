@@ -9,10 +9,11 @@ import yaml
 
 from headstart.core.errors import HeadstartError
 from headstart.core.records import settings
+from headstart.study.arms import ONCE, Planned, plan_arm
 from headstart.study.command import Overrides, as_word, parse_overrides
 from headstart.study.config import Composer, is_hydras
 from headstart.study.files import atomic
-from headstart.study.plan import ONCE, Plan, Planned, plan_arm
+from headstart.study.plan import Plan
 
 HEADER = "# Written by `headstart tune`, which replaces this file for as long as this line stays\n"
 
