@@ -6,22 +6,23 @@ import pytest
 
 from headstart import HeadstartError
 from headstart.core.model import Model
+from headstart.domains.cliff import Cliff
 from headstart.learners.planning import Planner
 
 ACTIONS = 4
 
 
-def random_models(count, states=12, seed=0):
+def random_models(count, states=12, seed=0, branches=3):
     """All but the last share their successors, so both kinds of batch are used."""
     rng, models = np.random.default_rng(seed), []
-    successors = rng.integers(states, size=(2, states, ACTIONS, 3))
+    successors = rng.integers(states, size=(2, states, ACTIONS, branches))
     for i in range(count):
         model = Model(
             states=np.arange(states)[:, None],
             start=rng.dirichlet(np.ones(states)),
             rewards=rng.normal(size=(states, ACTIONS)),
             successors=successors[int(i == count - 1)],
-            probabilities=rng.dirichlet([3, 3, 3, 0.2], (states, ACTIONS))[..., :3],
+            probabilities=rng.dirichlet([3] * branches + [0.2], (states, ACTIONS))[..., :-1],
             discount=0.95,
         )
         models.append(model)
@@ -62,8 +63,9 @@ def test_optimal_values_agree_with_quantecon():
         assert (plan.policy.argmax(axis=1) == theirs.sigma[:-1]).all()
 
 
-def test_evaluation_and_visits_agree_with_linear_algebra():
-    models, rng = random_models(4), np.random.default_rng(1)
+@pytest.mark.parametrize("branches", [3, 19])
+def test_evaluation_and_visits_agree_with_linear_algebra(branches):
+    models, rng = random_models(4, branches=branches), np.random.default_rng(1)
     policies = [rng.dirichlet(np.ones(ACTIONS), 12) for _ in models]
     planner = Planner(models)
     for model, (q, policy), visits in zip(
@@ -112,3 +114,9 @@ def test_malformed_models_and_policies_are_refused():
             replace(model, **change)
     with pytest.raises(HeadstartError, match="distribution over actions"):
         Planner([model]).evaluate([np.ones((12, ACTIONS))])
+
+
+def test_a_state_that_a_deterministic_model_lacks_is_named():
+    whole = Cliff().model()
+    with pytest.raises(HeadstartError, match=r"Cliff.step leads to \[4, 4, 4\], which is not"):
+        Model.deterministic(Cliff(), whole.states[:-1], whole.start[:-1])

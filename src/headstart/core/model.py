@@ -13,6 +13,7 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import breadth_first_order
 
+from headstart.core.compiler import kernel
 from headstart.core.errors import HeadstartError
 from headstart.core.random import Random
 from headstart.core.records import Array, Probability, Record
@@ -86,17 +87,25 @@ class Model(Record):
     @classmethod
     def deterministic(cls, task: Task, states: Array, start: Array) -> Self:
         """By trying each action in each state of a task whose `step` depends on nothing else."""
+        shape = len(states), len(task.actions)
+        after = np.repeat(states, shape[1], axis=0)
+        rewards, terminated = np.empty(len(after)), np.empty(len(after), bool)
+        _try_actions(task, shape[1], after, rewards, terminated, Random())
         index = {tuple(state): i for i, state in enumerate(states.tolist())}
-        rng = Random()
-
-        def outcome(state: Array, action: int) -> list[Outcome]:
-            reward, terminated = task.step(state, action, rng)
-            key = tuple(state.tolist())
-            return [(1.0, index.get(key, 0) if terminated else index[key], reward, terminated)]
-
-        actions = range(len(task.actions))
-        outcomes = [[outcome(state.copy(), action) for action in actions] for state in states]
-        return cls.from_outcomes(states, start, outcomes, task.discount)
+        successors = np.array([index.get(tuple(state), -1) for state in after.tolist()])
+        if len(strays := after[(successors < 0) & ~terminated]):
+            raise HeadstartError(
+                f"{type(task).__name__}.step leads to {strays[0].tolist()}, "
+                "which is not among its model's states"
+            )
+        return cls(
+            states=states,
+            start=start,
+            rewards=rewards.reshape(shape),
+            successors=successors.clip(0).reshape(*shape, 1),
+            probabilities=1.0 - terminated.reshape(*shape, 1),
+            discount=task.discount,
+        )
 
     def endings(self) -> Array:
         """The chance that each state-action pair terminates the episode."""
@@ -117,6 +126,14 @@ class Model(Record):
         return spread(self.transitions(np.ones(self.rewards.shape)), self.start > 0)
 
 
+@kernel
+def _try_actions(
+    task: Task, actions: int, states: Array, rewards: Array, terminated: Array, rng: Random
+) -> None:
+    for pair in range(len(states)):
+        rewards[pair], terminated[pair] = task.step(states[pair], pair % actions, rng)
+
+
 def spread(graph: sparse.csr_array, seeds: Array) -> Array:
     """Whether each node of a directed graph can be reached from one of the seeds."""
     n = len(seeds)
@@ -124,7 +141,9 @@ def spread(graph: sparse.csr_array, seeds: Array) -> Array:
     rooted = sparse.csr_array(
         (np.ones(len(edges)), edges, np.append(graph.indptr, len(edges))), (n + 1, n + 1)
     )
-    return np.isin(np.arange(n), breadth_first_order(rooted, n, return_predecessors=False))
+    reached = np.zeros(n + 1, bool)
+    reached[breadth_first_order(rooted, n, return_predecessors=False)] = True
+    return reached[:n]
 
 
 def has_model(task: Task) -> bool:

@@ -27,6 +27,7 @@ from headstart.core.model import ROUNDING, Model, spread
 from headstart.core.records import Array
 
 LANES = 8
+SPAN = 8  # the compiler unrolls this many branches, so more are taken a span at a time
 MAX_SWEEPS = 1_000_000
 BACKUPS_PER_CALL = 30_000_000  # a few hundredths of a second
 
@@ -45,39 +46,50 @@ class Batch(Component):
     lanes: Constant[int] = field(init=False)
     states: int = field(init=False)
     actions: Constant[int] = field(init=False)
-    branches: Constant[int] = field(init=False)
+    spans: Constant[int] = field(init=False)  # of each pair's branches
+    branches: Constant[int] = field(init=False)  # in a span
+    greedy: Constant[bool] = field(init=False, default=False)  # then `policy` is not read
     successors: Buffer = field(init=False)
     probabilities: Buffer = field(init=False)  # times the discount
     rewards: Buffer = field(init=False)
     v: Buffer = field(init=False)  # kept between calls, so that a similar policy starts warm
     policy: Buffer = field(init=False)
+    partial: Local[Buffer] = field(init=False)  # one state's Q, over the branches so far
     fresh: Local[Buffer] = field(init=False)
     change: Local[Buffer] = field(init=False)
 
     def __post_init__(self) -> None:
         first = self.models[0]
-        self.lanes = 1 if len(self.models) == 1 else LANES
-        self.states, self.actions, self.branches = first.successors.shape
-        self.successors = first.successors.astype(np.int64).ravel() * self.lanes
-        self.probabilities = self.pack([model.probabilities for model in self.models])
+        self.lanes = min(width for width in (1, LANES // 2, LANES) if width >= len(self.models))
+        self.states, self.actions, branches = first.successors.shape
+        self.branches, self.spans = min(branches, SPAN), -(-branches // SPAN)
+        self.successors = self.padded(first.successors).astype(np.int64).ravel() * self.lanes
+        self.probabilities = self.pack([self.padded(model.probabilities) for model in self.models])
         self.probabilities *= first.discount
         self.rewards = self.pack([model.rewards for model in self.models])
         # From below, good news crosses the whole task in one sweep; from above, it takes many.
         floor = min(self.rewards.min(), 0) / (1 - first.discount) if first.discount < 1 else 0.0
         self.v, self.policy = np.full(self.states * self.lanes, floor), np.empty_like(self.rewards)
         self.fresh, self.change = np.zeros((2, self.lanes))
+        self.partial = np.zeros(self.actions * self.lanes)
+
+    def padded(self, array: Array) -> Array:
+        lacking = self.spans * self.branches - array.shape[2]
+        return np.pad(array, [(0, 0), (0, 0), (0, lacking)]) if lacking else array
 
     def pack(self, arrays: Sequence[Array]) -> Array:
-        packed = np.zeros((self.lanes, arrays[0].size))
-        packed[: len(arrays)] = [array.ravel() for array in arrays]
-        return packed.T.ravel()
+        packed = np.zeros((*arrays[0].shape, self.lanes))
+        for lane, array in enumerate(arrays):
+            packed[..., lane] = array
+        return packed.ravel()
 
     def unpack(self, packed: Array) -> Array:
         return packed.reshape(-1, self.lanes).T[: len(self.models)].copy()
 
     def values(self, greed: float, tolerance: float) -> Array:
+        self.greedy = greed == 1
         self.converge(lambda sweeps, small: self.back_up(sweeps, small, greed), tolerance)
-        q = np.empty_like(self.rewards)
+        q = self.rewards.copy()
         self.look_ahead(q)
         return self.unpack(q).reshape(-1, self.states, self.actions)
 
@@ -96,10 +108,10 @@ class Batch(Component):
             problem = f"the values have not settled after {MAX_SWEEPS:,} sweeps. Lower the discount"
             raise SettingError("domain.discount", problem)
 
-    def q(self, pair: int, lane: int) -> float:
-        total = self.rewards[pair * self.lanes + lane]
+    def q(self, pair: int, lane: int, total: float, span: int) -> float:
+        """`total`, plus the discounted value of one span of the pair's branches."""
         for k in range(self.branches):
-            branch = pair * self.branches + k
+            branch = (pair * self.spans + span) * self.branches + k
             onward = self.v[self.successors[branch] + lane]
             total += self.probabilities[branch * self.lanes + lane] * onward
         return total
@@ -107,7 +119,8 @@ class Batch(Component):
     @kernel
     def look_ahead(self, q: Array) -> None:
         for i in range(len(q)):
-            q[i] = self.q(i // self.lanes, i % self.lanes)
+            for span in range(self.spans):
+                q[i] = self.q(i // self.lanes, i % self.lanes, q[i], span)
 
     @kernel
     def back_up(self, sweeps: int, small: float, greed: float) -> bool:
@@ -121,15 +134,22 @@ class Batch(Component):
         return False
 
     def back_up_state(self, state: int, greed: float) -> None:
-        # The inner loops unroll, and nothing but locals is written, so this loop is vectorised.
+        # The inner loops unroll, and only locals are written, so loops over lanes are vectorised.
+        for i in range(self.actions * self.lanes):
+            self.partial[i] = self.rewards[state * self.actions * self.lanes + i]
+        for span in range(self.spans - 1):
+            for action in range(self.actions):
+                for lane in range(self.lanes):
+                    i, pair = action * self.lanes + lane, state * self.actions + action
+                    self.partial[i] = self.q(pair, lane, self.partial[i], span)
         for lane in range(self.lanes):
             best, mean = -np.inf, 0.0
             for action in range(self.actions):
-                pair = state * self.actions + action
-                q = self.q(pair, lane)
+                i, pair = action * self.lanes + lane, state * self.actions + action
+                q = self.q(pair, lane, self.partial[i], self.spans - 1)
                 best = q if q > best else best
                 mean += self.policy[pair * self.lanes + lane] * q
-            self.fresh[lane] = value = greed * best + mean
+            self.fresh[lane] = value = best if self.greedy else greed * best + mean
             # Large values cannot settle beyond their last few bits.
             change = abs(value - self.v[state * self.lanes + lane]) - 1e-15 * abs(value)
             self.change[lane] = change if change > self.change[lane] else self.change[lane]
@@ -139,6 +159,7 @@ class Batch(Component):
     @kernel
     def push(self, sweeps: int, small: float, flow: Array, visits: Array) -> bool:
         """Count the probability in `flow` as visits and pass it on, until little is left."""
+        branches = self.spans * self.branches
         for _ in range(sweeps):
             for here in range(len(flow)):
                 state, lane = divmod(here, self.lanes)
@@ -149,7 +170,7 @@ class Batch(Component):
                 self.change[lane] += mass
                 for pair in range(state * self.actions, (state + 1) * self.actions):
                     taken = mass * self.policy[pair * self.lanes + lane]
-                    for branch in range(pair * self.branches, (pair + 1) * self.branches):
+                    for branch in range(pair * branches, (pair + 1) * branches):
                         chance = self.probabilities[branch * self.lanes + lane]
                         flow[self.successors[branch] + lane] += taken * chance
             if self.settled(small):
