@@ -71,6 +71,21 @@ def test_merging_states_keeps_what_the_remaining_features_explain():
     assert relevance.exact(merged, ["task"], 2) == pytest.approx(both - noise)
 
 
+def test_large_values_are_not_copied_to_merge_a_few_states(monkeypatch):
+    rows = (STATES[:, 2] == 0) | (STATES[:, :2] == 0).all(axis=1)  # only one place has noise
+    rng = np.random.default_rng(3)
+    samples = [
+        Sample(STATES[rows], rng.normal(size=(11, 2)), rng.dirichlet(np.ones(11))) for _ in range(4)
+    ]
+    values = TaskValues.from_samples(VARIABLES, samples)
+    merged = values.keeping(NAMES[:2])
+    monkeypatch.setattr("headstart.mappings.task_values.LARGE", 0)
+    unmerged = values.keeping(NAMES[:2])
+    assert unmerged.sums is values.sums and len(merged.sums) == 4 * 9
+    expected = relevance.jackknife(merged, ["task"])
+    assert relevance.jackknife(unmerged, ["task"]) == pytest.approx(expected)
+
+
 def test_wide_states_are_numbered_without_overflow():
     codes = np.zeros((3, 200), np.uint8)
     codes[1, 0] = codes[2] = 1

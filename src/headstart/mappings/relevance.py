@@ -71,7 +71,7 @@ def relevance(values: TaskValues, features: Collection[str], counts: Array) -> A
 
 def pooled(values: TaskValues, features: Collection[str]) -> float:
     """The relevance on all of the tasks together."""
-    return max(values.variance - values.left_out(values.without(features)).pooled, 0.0)
+    return max(values.variance - values.pooled(values.without(features)), 0.0)
 
 
 def exact(values: TaskValues, features: Collection[str], k: float) -> float:

@@ -17,13 +17,14 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from headstart.core.compiler import Component, jit, kernel
+from headstart.core.compiler import Component, Constant, jit, kernel
 from headstart.core.errors import HeadstartError
 from headstart.core.mapping import position
 from headstart.core.records import Array
 from headstart.core.task import Variable
 
 VALUES_PER_CALL = 30_000_000  # a few hundredths of a second
+LARGE = 10_000_000  # values, of which a second copy would be felt
 
 
 class Sample(NamedTuple):
@@ -46,11 +47,15 @@ class TaskValues(Component):
     """Build one with `from_samples`. Task m owns the rows from `first[m]` to `first[m + 1]`."""
 
     names: tuple[str, ...]  # the features
-    cells: Array  # (distinct states, features): each feature's value or bin, counted from 0
+    cells: Array  # (states, features): each feature's value or bin, counted from 0
     first: Array
     cell: Array  # (rows,): an index into `cells`
     sums: Array  # (rows, 1 + actions): Pr(s | m), then Pr(s | m) Q_m(s, ·), centred
+    width: Constant[int] = field(init=False)  # 1 + actions
     known: dict[frozenset[str], LeftOut] = field(init=False, default_factory=dict)
+
+    def __post_init__(self) -> None:
+        self.width = self.sums.shape[1]
 
     @classmethod
     def from_samples(
@@ -100,15 +105,17 @@ class TaskValues(Component):
         return [position("feature", name, self.names) for name in features]
 
     def keeping(self, features: Sequence[str]) -> Self:
-        """The same values, with the states that these features cannot tell apart merged."""
+        """The same values on these features alone. States that they cannot tell apart merge."""
         codes = self.cells[:, self.columns(features)]
         labels, examples = number(codes)
+        if self.sums.size > LARGE and 2 * len(examples) > len(codes):
+            return replace(self, names=tuple(features), cells=codes)  # not worth a copy
+        own, touched = np.zeros((len(examples), self.width)), np.empty_like(examples)
         cells, sums = [], []
         for task in range(self.tasks):
-            rows = slice(self.first[task], self.first[task + 1])
-            present, merged = np.unique(labels[self.cell[rows]], return_inverse=True)
-            cells.append(present)
-            sums.append(np.column_stack([np.bincount(merged, x) for x in self.sums[rows].T]))
+            cells.append(np.sort(touched[: self._gather(task, labels, own, touched)]))
+            sums.append(own.take(cells[-1], axis=0))
+            own[cells[-1]] = 0.0
         return replace(
             self,
             names=tuple(features),
@@ -125,15 +132,16 @@ class TaskValues(Component):
         parts = np.array_split(np.ascontiguousarray(counts, float), chunks)
         return np.concatenate([self._explained(labels, totals, part) for part in parts])
 
+    def pooled(self, features: Iterable[str]) -> float:
+        """E on all tasks."""
+        return float(self.explained(sorted(features), np.ones((1, self.tasks)))[0])
+
     def left_out(self, features: Iterable[str]) -> LeftOut:
         key = frozenset(features)
         if key not in self.known:
             labels, totals = self.clusters(sorted(key))
             (pooled,) = self._explained(labels, totals, np.ones((1, self.tasks)))
-            own, overall = np.zeros_like(totals), totals.sum(axis=0)
-            lost, foreseen = np.transpose(
-                [self._leave_out(m, labels, totals, overall, own) for m in range(self.tasks)]
-            )
+            lost, foreseen = self._leave_out(labels, totals, totals.sum(axis=0))
             others = (self.tasks * pooled - lost) / max(self.tasks - 1, 1)
             self.known[key] = LeftOut(float(pooled), others, foreseen)
         return self.known[key]
@@ -141,56 +149,79 @@ class TaskValues(Component):
     def clusters(self, features: Iterable[str]) -> tuple[Array, Array]:
         """Each cell's cluster, and zeros in which to sum the rows of each cluster."""
         labels, examples = number(self.cells[:, self.columns(features)])
-        return labels, np.zeros((len(examples), self.sums.shape[1]))
+        return labels, np.zeros((len(examples), self.width))
 
-    def add(self, task: int, times: float, labels: Array, totals: Array) -> None:
-        for row in range(self.first[task], self.first[task + 1]):
-            y = labels[self.cell[row]]
-            for j in range(totals.shape[1]):
-                totals[y, j] += times * self.sums[row, j]
+    def rows(self, task: int) -> tuple[Array, Array]:
+        start, end = self.first[task], self.first[task + 1]
+        return self.cell[start:end], self.sums[start:end]
+
+    @kernel
+    def _gather(self, task: int, labels: Array, own: Array, touched: Array) -> int:
+        """Sum a task's rows into `own`, which starts at 0. List its clusters, and count them."""
+        cell, sums = self.rows(task)
+        count = 0
+        for row in range(len(cell)):
+            y = _cluster(labels, cell[row])
+            if own[y, 0] == 0:
+                touched[count] = y
+                count += 1
+            for j in range(self.width):
+                own[y, j] += sums[row, j]
+        return count
 
     @kernel
     def _explained(self, labels: Array, totals: Array, counts: Array) -> Array:
         explained = np.zeros(len(counts))
         for i in range(len(counts)):
-            totals[:] = 0.0
-            for task in range(counts.shape[1]):
-                if counts[i, task]:
-                    self.add(task, counts[i, task], labels, totals)
-            for y in range(len(totals)):
-                if totals[y, 0] > 0:
-                    for a in range(1, totals.shape[1]):
-                        explained[i] += totals[y, a] ** 2 / totals[y, 0]
-            explained[i] /= counts[i].sum() * (totals.shape[1] - 1)
+            totals.fill(0.0)
+            for task, times in enumerate(counts[i]):
+                if times:
+                    cell, sums = self.rows(task)
+                    for row in range(len(cell)):
+                        y = _cluster(labels, cell[row])
+                        for j in range(self.width):
+                            totals[y, j] += times * sums[row, j]
+            total = 0.0
+            for cluster in range(len(totals)):
+                if totals[cluster, 0] > 0:
+                    for a in range(1, self.width):
+                        total += totals[cluster, a] ** 2 / totals[cluster, 0]
+            explained[i] = total / (counts[i].sum() * (self.width - 1))
         return explained
 
     @kernel
-    def _leave_out(
-        self, task: int, labels: Array, totals: Array, overall: Array, own: Array
-    ) -> tuple[float, float]:
-        """What Σ S²/W loses without a task, and what is foreseen of it. `own` starts and ends 0."""
-        self.add(task, 1.0, labels, own)
-        width = totals.shape[1]
-        elsewhere = overall.copy()
-        for row in range(self.first[task], self.first[task + 1]):
-            for j in range(width):
-                elsewhere[j] -= self.sums[row, j]
-        lost = foreseen = 0.0
-        for row in range(self.first[task], self.first[task + 1]):
-            y = labels[self.cell[row]]
-            if own[y, 0] == 0:
-                continue
-            rest = totals[y, 0] - own[y, 0]
-            seen = rest > 1e-12 * totals[y, 0]
-            for a in range(1, width):
-                # Like the potential itself, fall back on the mean where no other task has been.
-                mean = _ratio(totals[y, a] - own[y, a], rest)
-                guess = mean if seen else _ratio(elsewhere[a], elsewhere[0])
-                lost += totals[y, a] ** 2 / totals[y, 0] - seen * rest * mean**2
-                foreseen += guess * (2 * own[y, a] - own[y, 0] * guess)
-                own[y, a] = 0.0
-            own[y, 0] = 0.0
-        return lost / (width - 1), foreseen / (width - 1)
+    def _leave_out(self, labels: Array, totals: Array, overall: Array) -> Array:
+        """For each task, what Σ S²/W loses without it, and what the others foresee of it."""
+        own, touched = np.zeros_like(totals), np.empty(len(totals), np.int64)
+        results = np.empty((2, len(self.first) - 1))
+        for task in range(len(self.first) - 1):
+            lost = foreseen = 0.0
+            elsewhere, subtracted = overall.copy(), False
+            for i in range(self._gather(task, labels, own, touched)):
+                y = np.uint64(touched[i])
+                rest = totals[y, 0] - own[y, 0]
+                seen = rest > 1e-12 * totals[y, 0]
+                if not (seen or subtracted):
+                    subtracted = True
+                    for row in self.rows(task)[1]:
+                        for j in range(self.width):
+                            elsewhere[j] -= row[j]
+                for a in range(1, self.width):
+                    # Like the potential itself, fall back on the mean where no other task has been.
+                    mean = _ratio(totals[y, a] - own[y, a], rest)
+                    guess = mean if seen else _ratio(elsewhere[a], elsewhere[0])
+                    lost += totals[y, a] ** 2 / totals[y, 0] - seen * rest * mean**2
+                    foreseen += guess * (2 * own[y, a] - own[y, 0] * guess)
+                    own[y, a] = 0.0
+                own[y, 0] = 0.0
+            results[0, task] = lost / (self.width - 1)
+            results[1, task] = foreseen / (self.width - 1)
+        return results
+
+
+@jit
+def _cluster(labels: Array, cell: int) -> np.uint64:
+    return np.uint64(labels[np.uint64(cell)])  # unsigned, to spare the tests for negative indices
 
 
 @jit
@@ -206,8 +237,11 @@ def number(codes: Array) -> tuple[Array, Array]:
         if size * radix > 2**62:
             keys, size = np.unique(keys, return_inverse=True)[1], len(codes)
         keys, size = keys * radix + column, size * radix
-    distinct, labels = np.unique(keys, return_inverse=True)
-    examples = np.empty(len(distinct), np.int64)
+    if size <= 8 * len(keys):  # then counting is quicker than sorting
+        labels = np.cumsum(np.bincount(keys) > 0)[keys] - 1
+    else:
+        labels = np.unique(keys, return_inverse=True)[1]
+    examples = np.empty(labels.max() + 1, np.int64)
     examples[labels] = np.arange(len(codes))
     return labels, examples
 
