@@ -3,6 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from scipy import sparse
+from sklearn.linear_model import Ridge
 
 from headstart import HeadstartError
 from headstart.approximators.mapped import tabulate
@@ -52,6 +53,17 @@ def test_appendix_3_is_only_the_diagonal_of_least_squares():
     samples = [Sample(None, x @ w, np.array([0.5])) for x, w in zip(designs, own, strict=True)]
     assert fitting.average(designs, samples, own, zero).ravel() == pytest.approx([1, 0])
     assert fitting.least_squares(designs, samples, zero).ravel() == pytest.approx([0, 2])
+
+
+@pytest.mark.parametrize("most", [0, fitting.MAX_DIRECT])
+def test_both_solvers_meet_scikit_learns_ridge(monkeypatch, most):
+    monkeypatch.setattr(fitting, "MAX_DIRECT", most)
+    rng = np.random.default_rng(0)
+    x, values = (rng.random((30, 8)) < 0.4) * 1.0, rng.normal(size=(30, 2))
+    chances, start = rng.dirichlet(np.ones(30)), rng.normal(size=(8, 2))
+    ridge = Ridge(2.0, fit_intercept=False).fit(x, values - x @ start, 30 * chances)
+    found = fitting.least_squares([sparse.csr_array(x)], [Sample(None, values, chances)], start, 2)
+    assert found == pytest.approx(start + ridge.coef_.T)
 
 
 def test_the_two_fits_agree_where_tasks_share_their_states():
@@ -122,6 +134,21 @@ def test_the_best_shared_policy_can_be_stochastic(search):
     best = 2 - 2**0.5
     assert plans[0].policy[0] == pytest.approx([best, 1 - best, 0, 0], abs=0.02)
     assert plans[2].values[0] == pytest.approx(-1 - np.array([1, 0, 1, 1]) / (1 - best), abs=0.1)
+
+
+def test_a_search_is_repeated_only_for_another_problem(monkeypatch):
+    searches, climb = [], CrossTask.climb
+    monkeypatch.setattr("headstart.transfer.cross_task._found", {})
+    monkeypatch.setattr(CrossTask, "climb", lambda *given: searches.append(1) or climb(*given))
+    games, context = guessing_games(), context_of(Cliff())
+    first = CrossTask().solve(games, context)[0].values
+    expected, first[:] = first.copy(), 0  # what one caller does with its plan reaches no other
+    assert (CrossTask().solve(guessing_games(), context)[0].values == expected).all()
+    assert len(searches) == 1
+    CrossTask(restarts=0).solve(games, context)
+    CrossTask().solve(games[::-1], context)
+    CrossTask().solve(games, replace(context, rng=Random(seed=1)))
+    assert len(searches) == 4
 
 
 def test_the_policy_gradient_meets_finite_differences():

@@ -10,6 +10,7 @@ J has local optima, and neither search is sure to find the best.
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from hashlib import sha256
 from typing import Annotated, Literal
 
 import numpy as np
@@ -19,9 +20,10 @@ from scipy.special import softmax
 
 from headstart.core.compiler import Buffer
 from headstart.core.errors import SettingError, unknown
+from headstart.core.fingerprint import digest
 from headstart.core.model import Model
 from headstart.core.random import Random
-from headstart.core.records import Array, Count, Natural, Positive, Probability
+from headstart.core.records import Array, Count, Natural, Positive, Probability, identity
 from headstart.learners.base import Budget, Experience
 from headstart.learners.loop import interact
 from headstart.learners.planning import Plan, Planner
@@ -35,6 +37,10 @@ GENE_LIMIT = 6.0  # of the gradient search: beyond it the softmax is flat, and t
 MAX_DISCOUNT = 0.999  # the search meets policies that hardly ever end, and must evaluate them
 MAX_BRANCHES = 20_000_000  # in all the models of a population
 TRANSITIONS = 2000  # kept from each learned source
+MAX_REMEMBERED = 5_000_000  # state-action pairs in `_found`
+
+# What searches have found. Arms that differ only in how the target learns would repeat them.
+_found: dict[str, Plan] = {}
 
 
 class SharedPolicy:
@@ -46,6 +52,12 @@ class SharedPolicy:
         distinct, self.seen = np.unique(model.states[:, columns], axis=0, return_inverse=True)
         self.shape = len(distinct), model.rewards.shape[1]
         self.planner = Planner([model])
+
+    def digest(self) -> str:
+        """A hash of the problem that a search solves."""
+        model = self.model
+        arrays = self.seen, model.start, model.rewards, model.successors, model.probabilities
+        return digest(model.discount, *(sha256(array.tobytes()).digest() for array in arrays))
 
     def plan(self, genes: Array) -> Plan:
         return self.planner.evaluate([softmax(genes.reshape(self.shape), axis=1)[self.seen]])[0]
@@ -115,10 +127,15 @@ class CrossTask(PotentialTarget):
         columns: Sequence[int] = range(models[0].states.shape[1])
         if self.features is not None:
             columns = [models[0].names.index(name) for name in self.features]
-        shared = SharedPolicy(models, columns)
-        search = self.climb if self.search == "gradient" else self.evolve
-        q, policy = shared.plan(search(shared, context.rng.spawn("cross task").numpy()))
-        return list(map(Plan, np.split(q, shared.ends), np.split(policy, shared.ends)))
+        shared, rng = SharedPolicy(models, columns), context.rng.spawn("cross task")
+        key = identity(self, rng, shared.digest())
+        if (plan := _found.get(key)) is None:
+            search = self.climb if self.search == "gradient" else self.evolve
+            plan = shared.plan(search(shared, rng.numpy()))
+            if len(_found) * plan.values.size > MAX_REMEMBERED:
+                _found.clear()
+            _found[key] = plan
+        return list(map(Plan, *(np.split(array.copy(), shared.ends) for array in plan)))
 
     def climb(self, shared: SharedPolicy, rng: np.random.Generator) -> Array:
         starts = rng.normal(size=(1 + self.restarts, np.prod(shared.shape)))

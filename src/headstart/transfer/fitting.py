@@ -13,6 +13,7 @@ from collections.abc import Collection, Sequence
 
 import numpy as np
 from scipy import sparse
+from scipy.linalg import cho_factor, cho_solve
 from scipy.sparse.linalg import lsqr
 
 from headstart.approximators.base import Approximator, check_size
@@ -25,6 +26,8 @@ from headstart.core.task import Task
 from headstart.mappings.task_values import Sample
 
 MAX_JOINT = 4  # variables that are tiled together, when the source brings no tiles of its own
+# The normal equations are solved directly if they are small and a ridge keeps them well-posed.
+MAX_DIRECT, MIN_RIDGE = 1500, 1e-3
 
 
 def representation(task: Task, approximator: Approximator, kept: Collection[str]) -> Features:
@@ -95,6 +98,10 @@ def least_squares(
         return weights
     root = np.sqrt(chances / chances.mean())
     x = sparse.diags_array(root) @ x[:, seen]
+    if len(seen) <= MAX_DIRECT and ridge >= MIN_RIDGE:
+        normal = (x.T @ x).toarray() + ridge * np.eye(len(seen))
+        weights[seen] += cho_solve(cho_factor(normal), x.T @ (root[:, None] * errors))
+        return weights
     for column, error in enumerate(errors.T):
         check_stop()
         weights[seen, column] += lsqr(x, root * error, ridge**0.5, atol=1e-10, btol=1e-10)[0]
