@@ -127,10 +127,11 @@ class TaskValues(Component):
 
     def explained(self, features: Iterable[str], counts: Array) -> Array:
         """E for each row of `counts`, which says how often each task occurs in a sequence."""
-        labels, totals = self.clusters(features)
+        labels, order = self.clusters(features)
+        totals = np.empty((len(order), self.width))
         chunks = min(len(counts), 1 + len(counts) * self.sums.size // VALUES_PER_CALL)
         parts = np.array_split(np.ascontiguousarray(counts, float), chunks)
-        return np.concatenate([self._explained(labels, totals, part) for part in parts])
+        return np.concatenate([self._explained(labels, order, totals, part) for part in parts])
 
     def pooled(self, features: Iterable[str]) -> float:
         """E on all tasks."""
@@ -139,21 +140,37 @@ class TaskValues(Component):
     def left_out(self, features: Iterable[str]) -> LeftOut:
         key = frozenset(features)
         if key not in self.known:
-            labels, totals = self.clusters(sorted(key))
-            (pooled,) = self._explained(labels, totals, np.ones((1, self.tasks)))
-            lost, foreseen = self._leave_out(labels, totals, totals.sum(axis=0))
+            labels, order = self.clusters(sorted(key))
+            totals = np.empty((len(order), self.width))
+            (pooled,) = self._explained(labels, order, totals, np.ones((1, self.tasks)))
+            lost, foreseen = self._leave_out(labels, totals, totals.take(order, 0).sum(axis=0))
             others = (self.tasks * pooled - lost) / max(self.tasks - 1, 1)
             self.known[key] = LeftOut(float(pooled), others, foreseen)
         return self.known[key]
 
     def clusters(self, features: Iterable[str]) -> tuple[Array, Array]:
-        """Each cell's cluster, and zeros in which to sum the rows of each cluster."""
+        """Each cell's cluster, and the clusters in the order of their features.
+
+        They are numbered as the rows meet them, so that a pass over the rows runs through memory.
+        """
         labels, examples = number(self.cells[:, self.columns(features)])
-        return labels, np.zeros((len(examples), self.width))
+        order = np.full(len(examples), -1)
+        self._meet(labels, order)
+        return order[labels], order
 
     def rows(self, task: int) -> tuple[Array, Array]:
         start, end = self.first[task], self.first[task + 1]
         return self.cell[start:end], self.sums[start:end]
+
+    @kernel
+    def _meet(self, labels: Array, order: Array) -> None:
+        met = 0
+        for cell in self.cell:
+            if order[labels[cell]] < 0:
+                order[labels[cell]] = met
+                met += 1
+                if met == len(order):
+                    return
 
     @kernel
     def _gather(self, task: int, labels: Array, own: Array, touched: Array) -> int:
@@ -170,7 +187,7 @@ class TaskValues(Component):
         return count
 
     @kernel
-    def _explained(self, labels: Array, totals: Array, counts: Array) -> Array:
+    def _explained(self, labels: Array, order: Array, totals: Array, counts: Array) -> Array:
         explained = np.zeros(len(counts))
         for i in range(len(counts)):
             totals.fill(0.0)
@@ -182,7 +199,7 @@ class TaskValues(Component):
                         for j in range(self.width):
                             totals[y, j] += times * sums[row, j]
             total = 0.0
-            for cluster in range(len(totals)):
+            for cluster in order:
                 if totals[cluster, 0] > 0:
                     for a in range(1, self.width):
                         total += totals[cluster, a] ** 2 / totals[cluster, 0]
