@@ -41,7 +41,7 @@ def neat_evaluation(episodes):
 
     def ours(transitions=0):
         generation = evolution.networks()
-        agent = Trials(actions=cells, networks=generation.compiled(task))
+        agent = Trials(actions=cells)
         agent.enter(task, generation, generation.take([0]))
         budget = Budget(episodes=size * episodes, transitions=transitions)
         return interact(task, agent, budget, Random())
@@ -61,7 +61,7 @@ def neat_evaluation(episodes):
         theirs += time.process_time() - start
     compiled, steps = seconds(ours, 5), len(states)
     fitness = ours().solution.totals
-    breeding = seconds(lambda: evolution.breed(fitness))
+    breeding = seconds(lambda: evolution.breed(fitness), 5)
     print(
         f"{episodes:3} episodes a network: neat-python {theirs / steps * 1e6:.1f} µs a step, "
         f"ours {compiled / steps * 1e6:.3f} µs: {theirs / compiled:.0f}×. "

@@ -1,7 +1,9 @@
+import gc
 import random
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 import neat
 import numpy as np
@@ -44,6 +46,26 @@ def test_compiled_networks_compute_what_neat_pythons_do():
         network = neat.nn.FeedForwardNetwork.create(genome, evolution.config)
         expected = [network.activate(state / 100) for state in STATES]
         assert expit(5 * population.evaluate(TASK, STATES, n)) == pytest.approx(np.array(expected))
+
+
+def test_our_genome_breeds_the_children_that_neat_pythons_own_does(monkeypatch):
+    def weights():
+        evolution = Evolution(replace(GROWING, mutation_power=30.0), 3, 2, Random())
+        for _ in range(25):
+            evolution.breed(abs(evolution.networks().weights).sum(axis=(1, 2)))
+        return evolution.networks().weights
+
+    ours = weights()
+    assert (ours.min(), ours.max()) == (-30, 30) and gc.isenabled()
+    monkeypatch.setattr("headstart.learners.breeding.Genome", neat.DefaultGenome)
+    assert np.array_equal(weights(), ours)
+
+
+def test_a_population_of_many_small_species_keeps_its_size():
+    evolution = Evolution(Neat(population=30, compatibility_threshold=0.4), 2, 3, Random())
+    assert len(evolution.species.species) > 20
+    evolution.breed(100.0 * (np.arange(30) == 0))
+    assert len(evolution.networks()) == 30
 
 
 def test_a_population_comes_back_from_genomes_unchanged():

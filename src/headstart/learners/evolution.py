@@ -4,12 +4,12 @@ neat-python mutates, crosses, speciates and selects. This module gives it its se
 random stream of its own, and converts between its genomes and a `Population`.
 """
 
+import gc
 import random
 import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cache
 from graphlib import TopologicalSorter
 from itertools import count
 from types import SimpleNamespace
@@ -24,7 +24,13 @@ from headstart.core.records import Array, Count, NonNegative, Positive, Probabil
 from headstart.learners.population import NO_NODE, Population
 
 LARGEST_WEIGHT = 30.0
-DRAWING_MODULES = ("neat.attributes", "neat.genes", "neat.genome", "neat.reproduction")
+DRAWING_MODULES = (
+    "neat.attributes",
+    "neat.genes",
+    "neat.genome",
+    "neat.reproduction",
+    "headstart.learners.breeding",
+)
 
 _turn = threading.Lock()
 
@@ -65,20 +71,23 @@ def drawing_from(stream: random.Random) -> Iterator[None]:
                 setattr(module, name, value)
 
 
-@cache
-def genome_type() -> Any:
-    class Genome(require("neat", "neat").DefaultGenome):  # type: ignore[misc]
-        def configure_crossover(self, first: Any, second: Any, config: Any) -> None:
-            # A child has the links of its fitter parent, and so no cycle. Searching for one
-            # after every link would take longer than all the rest of evolution.
-            super().configure_crossover(first, second, SimpleNamespace(feed_forward=False))
-
-    return Genome
+@contextmanager
+def without_collection() -> Iterator[None]:
+    """Genes form no cycles, but so many new objects would set off the collector again and again."""
+    enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if enabled:
+            gc.enable()
 
 
 def configuration(genetics: Genetics, inputs: int, outputs: int) -> Any:
     """What `neat.Config` would hold, which itself can only be read from a file."""
     neat = require("neat", "neat")
+    from headstart.learners.breeding import Genome  # it needs the extra
+
     evolving = {
         "init_mean": 0.0,
         "init_stdev": genetics.initial_spread,
@@ -112,8 +121,8 @@ def configuration(genetics: Genetics, inputs: int, outputs: int) -> Any:
         "single_structural_mutation": "false",
     } | {f"{name}_{key}": v for name, items in attributes.items() for key, v in items.items()}
     return SimpleNamespace(
-        genome_type=genome_type(),
-        genome_config=genome_type().parse_config(genome),
+        genome_type=Genome,
+        genome_config=Genome.parse_config(genome),
         species_set_config=neat.DefaultSpeciesSet.parse_config(
             {"compatibility_threshold": genetics.compatibility_threshold}
         ),
@@ -139,16 +148,18 @@ class Evolution:
         start: Population | None = None,
     ) -> None:
         neat = require("neat", "neat")
+        from headstart.learners.breeding import Reproduction
+
         self.size, self.inputs, self.outputs = genetics.population, inputs, outputs
         self.generation = 0
         self.stream = random.Random(rng.bits())
         self.config = config = configuration(genetics, inputs, outputs)
         silence = neat.reporting.ReporterSet()
         stagnation = neat.DefaultStagnation(config.stagnation_config, silence)
-        self.breeder = neat.DefaultReproduction(config.reproduction_config, silence, stagnation)
+        self.breeder = Reproduction(config.reproduction_config, silence, stagnation)
         self.species = neat.DefaultSpeciesSet(config.species_set_config, silence)
         config.genome_config.innovation_tracker = self.breeder.innovation_tracker
-        with drawing_from(self.stream):
+        with drawing_from(self.stream), without_collection():
             if start is None:
                 self.genomes = self.breeder.create_new(
                     config.genome_type, config.genome_config, self.size
@@ -164,7 +175,7 @@ class Evolution:
         """Replace the networks, whose `fitness` is given in their order, with their offspring."""
         for genome, value in zip(self.genomes.values(), fitness.tolist(), strict=True):
             genome.fitness = value
-        with drawing_from(self.stream):
+        with drawing_from(self.stream), without_collection():
             self.genomes = self.breeder.reproduce(
                 self.config, self.species, self.size, self.generation
             )

@@ -10,40 +10,51 @@ from dataclasses import field, replace
 import numpy as np
 
 from headstart.approximators.base import Approximator
-from headstart.core.compiler import Buffer
+from headstart.core.compiler import Buffer, Local
 from headstart.core.errors import require
 from headstart.core.random import Random
 from headstart.core.records import Array, Count
 from headstart.core.task import Task
+from headstart.learners.agent import Agent
 from headstart.learners.base import Budget, Experience, Learner
 from headstart.learners.evolution import Evolution, Genetics
 from headstart.learners.loop import complete, experience, prepare
-from headstart.learners.population import (
-    NO_NODE,
-    InitialPopulation,
-    NetworkAgent,
-    Population,
-)
+from headstart.learners.population import NO_NODE, InitialPopulation, Networks, Population
 from headstart.learners.prior import Prior
 
 GENERATIONS = ("generation", "best_fitness", "mean_fitness", "species", "hidden_nodes")
 
 
-class Trials(NetworkAgent):
-    """Gives each of a generation's networks an episode in turn, and adds up their returns."""
+class Trials(Agent):
+    """Gives each of a generation's networks an episode in turn, and adds up their returns.
 
+    All of a task's agents share the network.
+    """
+
+    networks: Networks = field(init=False)  # the generation, and then the champion
     size: int = field(init=False, default=0)
     turn: int = field(init=False, default=0)
     totals: Buffer = field(init=False)
+    q: Local[Buffer] = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.q = np.zeros(self.actions)
 
     def enter(self, task: Task, generation: Population, champion: Population) -> None:
-        """Begin a generation. The champion comes last, and takes no turn."""
+        """Begin a generation. The champion takes no turn, and plays the greedy episodes."""
         self.networks = Population.joined([generation, champion]).compiled(task)
-        self.size = self.champion = len(generation)
-        self.turn, self.totals = 0, np.zeros(self.size)
+        self.size, self.turn, self.totals = len(generation), 0, np.zeros(len(generation))
 
     def act(self, task: Task, state: Array, rng: Random) -> int:
         return self.follow(self.turn, task, state, rng)
+
+    def exploit(self, task: Task, state: Array, rng: Random) -> int:
+        return self.follow(self.size, task, state, rng)
+
+    def follow(self, network: int, task: Task, state: Array, rng: Random) -> int:
+        self.networks.activate(network, state, self.q)
+        self.mask(task, state, self.q)
+        return self.greedy(task, state, self.q, rng)
 
     def score(self, total: float) -> None:
         self.totals[self.turn] += total
@@ -65,7 +76,7 @@ class Neat(Genetics, Learner):
         inputs, actions = len(task.variables), len(task.actions)
         evolution = Evolution(self, inputs, actions, rng.spawn("evolution"), start)
         ranked = generation = evolution.networks()
-        agent = Trials(actions=actions, networks=generation.compiled(task))
+        agent = Trials(actions=actions)
         run = prepare(task, agent, budget, rng)
         last, rows = run.episodes, []
         while True:

@@ -16,11 +16,11 @@ from typing import Self
 
 import numpy as np
 
-from headstart.core.compiler import Buffer, Component, Constant, Local, kernel
-from headstart.core.random import Random
+from headstart.approximators.base import ValueFunction
+from headstart.approximators.mapped import tabulate
+from headstart.core.compiler import Buffer, Constant
 from headstart.core.records import Array, Record
 from headstart.core.task import Task
-from headstart.learners.agent import Agent
 from headstart.learners.prior import Prior
 
 NO_NODE = -1
@@ -97,10 +97,8 @@ class Population(Record):
 
     def evaluate(self, task: Task, states: Array, network: int = 0) -> Array:
         """One network's outputs in each of `states`."""
-        outputs = np.empty((len(states), self.outputs))
-        states = np.ascontiguousarray(states, float).reshape(len(states), self.inputs)
-        self.compiled(task).tabulate(range(len(self))[network], states, outputs)
-        return outputs
+        states = np.reshape(states, (len(states), self.inputs))
+        return tabulate(self.take(np.array([network])).compiled(task), states, self.outputs)
 
 
 def input_scale(task: Task) -> Array:
@@ -115,8 +113,11 @@ class InitialPopulation(Prior):
     population: Population
 
 
-class Networks(Component):
-    """A population as compiled code runs it."""
+class Networks(ValueFunction):
+    """A population as compiled code runs it.
+
+    Its values are the first network's outputs, which rank actions but predict no return.
+    """
 
     inputs: Constant[int]
     outputs: Constant[int]
@@ -146,26 +147,5 @@ class Networks(Component):
             for a in range(self.outputs):
                 q[a] += weights[i, a] * signal
 
-    @kernel
-    def tabulate(self, network: int, states: Array, outputs: Array) -> None:
-        for row in range(len(states)):
-            self.activate(network, states[row], outputs[row])
-
-
-class NetworkAgent(Agent):
-    """Follows one network, the champion. All of a task's agents share it."""
-
-    networks: Networks
-    champion: int = 0
-    q: Local[Buffer] = field(init=False)
-
-    def __post_init__(self) -> None:
-        self.q = np.zeros(self.actions)
-
-    def follow(self, network: int, task: Task, state: Array, rng: Random) -> int:
-        self.networks.activate(network, state, self.q)
-        self.mask(task, state, self.q)
-        return self.greedy(task, state, self.q, rng)
-
-    def exploit(self, task: Task, state: Array, rng: Random) -> int:
-        return self.follow(self.champion, task, state, rng)
+    def values(self, agent: int, state: Array, q: Buffer) -> None:
+        self.activate(0, state, q)

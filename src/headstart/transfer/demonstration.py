@@ -17,7 +17,7 @@ from headstart.learners.base import Budget
 from headstart.learners.fitted_rmax import FittedRmax
 from headstart.learners.loop import prepare
 from headstart.learners.neat import Neat
-from headstart.learners.population import Networks, Population
+from headstart.learners.population import Population
 from headstart.learners.td import TD
 from headstart.mappings.context import Context, Source
 
@@ -27,21 +27,10 @@ CHUNK = 2000  # decisions between two visits to Python
 Samples = Annotated[int, Field(ge=1, le=1_000_000)]
 
 
-class Outputs(ValueFunction):
-    """The outputs of a population's fittest network. They rank actions, but predict no return."""
-
-    networks: Networks
-
-    def values(self, agent: int, state: Array, q: Buffer) -> None:
-        self.networks.activate(0, state, q)
-
-
 def preferences(source: Source) -> ValueFunction:
     """A function whose highest action is the source's choice."""
     solution = source.experience.solution
-    if isinstance(solution, Population):
-        return Outputs(networks=solution.compiled(source.task))
-    return solution
+    return solution.compiled(source.task) if isinstance(solution, Population) else solution
 
 
 def mapped_preferences(context: Context) -> list[ValueFunction]:

@@ -48,7 +48,8 @@ def regress(
     for step in np.geomspace(FIRST_STEP, LAST_STEP, epochs):
         order = draws.permutation(len(targets))
         for start in range(0, len(order), CHUNK):
-            descend(function, shown.states, shown.agents, targets, order[start:][:CHUNK], step, q)
+            rows = order[start : start + CHUNK]
+            descend(function, shown.states, shown.agents, targets, rows, step, q)
 
 
 @kernel

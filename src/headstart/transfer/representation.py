@@ -38,7 +38,6 @@ from headstart.transfer.demonstration import (
     RANKING_LEARNERS,
     Demonstration,
     Greedy,
-    Outputs,
     Samples,
     demonstrate,
     mapped_preferences,
@@ -72,7 +71,7 @@ class RepresentationTransfer(TransferMethod):
         context.steps += shown.steps
         if isinstance(context.learner, Neat):
             network = imitate(task, shown)
-            report(context, "to policy", shown, Outputs(networks=network.compiled(task)))
+            report(context, "to policy", shown, network.compiled(task))
             return InitialPopulation(population=network)
         prior.initialise = partial(self.fit, context, shown)  # type: ignore[method-assign]
         return prior
