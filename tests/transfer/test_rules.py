@@ -65,6 +65,19 @@ def test_a_planted_list_is_recovered(noise):
     assert found.high == pytest.approx(PLANTED.high, abs=0.05)
 
 
+def test_no_rule_of_a_learned_list_can_be_spared():
+    rng = np.random.default_rng(0)
+    states = rng.normal(size=(2000, 4))
+    actions = (states @ rng.normal(size=(4, 3)) + rng.normal(size=(2000, 3))).argmax(axis=1)
+    rules = learn_list(states, actions, 40, 10, 0.002, 0)
+    matches = ((states[:, None] > rules.low) & (states[:, None] <= rules.high)).all(axis=2)
+    whole = np.mean(rules.actions[matches.argmax(axis=1)] == actions)
+    assert len(rules) > 5 and whole > 0.6
+    for rule in range(len(rules) - 1):
+        fired = (matches & (np.arange(len(rules)) != rule)).argmax(axis=1)
+        assert np.mean(rules.actions[fired] == actions) < whole - 0.002
+
+
 def test_a_constant_policy_is_one_default():
     found = learn_list(STATES, np.full(len(STATES), 2), 12, 100, 0.002, 0)
     assert (found.actions.tolist(), found.conditions("abcd")) == ([2], ["otherwise"])

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import field
-from typing import Self
+from typing import ClassVar, Self
 
 import numpy as np
 
@@ -102,53 +102,6 @@ class WithExtraVariable(Advised):
         return reward, terminated
 
 
-class Forcing(Prior):
-    """Has the advice followed for the first episodes, while Q starts at `initial_value`."""
-
-    advice: Advice
-    forced: int  # episodes still to go
-    initial_value: float = 0.0
-
-    def adviser(self) -> Greedy:
-        return Greedy(function=self.advice, actions=self.advice.actions)
-
-    def added_value(self, action: int) -> float:
-        return self.initial_value
-
-    def score(self, total: float) -> None:
-        self.forced -= 1
-
-
-class ExtraAction(Forcing):
-    def wrap(self, task: Task) -> Task:
-        return WithExtraAction(task=task, adviser=self.adviser())
-
-    def combined(self, learned: ValueFunction) -> ValueFunction:
-        return WithoutExtraAction(learned=learned, advice=self.advice, offset=self.initial_value)
-
-    def add_values(self, agent: int, state: Array, q: Buffer) -> None:
-        for action in range(self.advice.actions + 1):
-            q[action] += self.initial_value
-
-    def advise(self, agent: int, state: Array, q: Buffer, action: int, rng: Random) -> int:
-        return self.advice.actions if self.forced > 0 else action
-
-
-class ExtraVariable(Forcing):
-    def wrap(self, task: Task) -> Task:
-        return WithExtraVariable(task=task, adviser=self.adviser())
-
-    def combined(self, learned: ValueFunction) -> ValueFunction:
-        return WithoutExtraVariable(learned=learned, advice=self.advice, offset=self.initial_value)
-
-    def add_values(self, agent: int, state: Array, q: Buffer) -> None:
-        for action in range(self.advice.actions):
-            q[action] += self.initial_value
-
-    def advise(self, agent: int, state: Array, q: Buffer, action: int, rng: Random) -> int:
-        return int(state[-1]) if self.forced > 0 else action
-
-
 class Unwrapped(ValueFunction):
     """What was learned in an advised task, as a function of the plain task's states and actions."""
 
@@ -159,10 +112,8 @@ class Unwrapped(ValueFunction):
     state: Local[Array] = field(init=False)
 
     def __post_init__(self) -> None:
-        self.q, self.state = (
-            np.zeros(self.advice.actions + 1),
-            np.zeros(self.advice.low.shape[1] + 1),
-        )
+        self.q = np.zeros(self.advice.actions + 1)
+        self.state = np.zeros(self.advice.low.shape[1] + 1)
 
 
 class WithoutExtraAction(Unwrapped):
@@ -190,3 +141,46 @@ class WithoutExtraVariable(Unwrapped):
         self.learned.values(agent, self.state, q)
         for action in range(self.advice.actions):
             q[action] += self.offset
+
+
+class Forcing(Prior):
+    """Has the advice followed for the first episodes, while Q starts at `initial_value`."""
+
+    advice: Advice
+    forced: int  # episodes still to go
+    initial_value: float = 0.0
+
+    wrapper: ClassVar[type[Advised]]
+    unwrapper: ClassVar[type[Unwrapped]]
+    extra_actions = 0
+
+    def wrap(self, task: Task) -> Task:
+        adviser = Greedy(function=self.advice, actions=self.advice.actions)
+        return self.wrapper(task=task, adviser=adviser)
+
+    def combined(self, learned: ValueFunction) -> ValueFunction:
+        return self.unwrapper(learned=learned, advice=self.advice, offset=self.initial_value)
+
+    def add_values(self, agent: int, state: Array, q: Buffer) -> None:
+        for action in range(self.advice.actions + self.extra_actions):
+            q[action] += self.initial_value
+
+    def added_value(self, action: int) -> float:
+        return self.initial_value
+
+    def score(self, total: float) -> None:
+        self.forced -= 1
+
+
+class ExtraAction(Forcing):
+    wrapper, unwrapper, extra_actions = WithExtraAction, WithoutExtraAction, 1
+
+    def advise(self, agent: int, state: Array, q: Buffer, action: int, rng: Random) -> int:
+        return self.advice.actions if self.forced > 0 else action
+
+
+class ExtraVariable(Forcing):
+    wrapper, unwrapper = WithExtraVariable, WithoutExtraVariable
+
+    def advise(self, agent: int, state: Array, q: Buffer, action: int, rng: Random) -> int:
+        return int(state[-1]) if self.forced > 0 else action

@@ -34,8 +34,8 @@ class DecisionList(Record):
 
     def fired(self, states: Array) -> Array:
         """The first rule that matches each state."""
-        rules = np.empty(len(states), np.int64)
-        _fire(self.low, self.high, np.ascontiguousarray(states, float), rules)
+        rules = np.zeros(len(states), np.int64)
+        _refire(self.low, self.high, 0, np.ascontiguousarray(states, float), rules)
         return rules
 
     def predict(self, states: Array) -> Array:
@@ -69,21 +69,29 @@ def condition(name: str, low: float, high: float) -> str:
 
 
 @jit
-def first_match(low: Array, high: Array, start: int, state: Array) -> int:
-    """The first rule from `start` on that matches. A default must follow, to end the search."""
-    rule, d = start, 0
-    while d < low.shape[1]:
-        if state[d] <= low[rule, d] or state[d] > high[rule, d]:
-            rule, d = rule + 1, 0
-        else:
-            d += 1
+def matches(low: Array, high: Array, rule: int, state: Array) -> bool:
+    failed = False
+    for d in range(low.shape[1]):  # all of them, since a wrongly guessed branch costs more
+        failed |= (state[d] <= low[rule, d]) | (state[d] > high[rule, d])
+    return not failed
+
+
+@jit
+def first_match(low: Array, high: Array, rule: int, state: Array) -> int:
+    """The first that matches, from `rule` on. A default must follow, to end the search."""
+    while not matches(low, high, rule, state):
+        rule += 1
     return rule
 
 
 @kernel
-def _fire(low: Array, high: Array, states: Array, rules: Array) -> None:
+def _refire(low: Array, high: Array, rule: int, states: Array, fired: Array) -> None:
+    """Bring `fired`, the first match of each state, up to date with a change in one rule."""
     for row in range(len(states)):
-        rules[row] = first_match(low, high, 0, states[row])
+        if fired[row] == rule:
+            fired[row] = first_match(low, high, rule, states[row])
+        elif fired[row] > rule and matches(low, high, rule, states[row]):
+            fired[row] = rule
 
 
 def learn_list(
@@ -125,23 +133,26 @@ def _simplified(
     rules: DecisionList, states: Array, actions: Array, tolerance: float
 ) -> DecisionList:
     """Try deletions, the most harmless first, until each that is left does harm."""
+    states = np.ascontiguousarray(states, float)
+    bounds, fired, before = np.array([rules.low, rules.high]), rules.fired(states), None
 
-    def agreement(bounds: Array) -> float:
-        candidate = replace(rules, low=bounds[0], high=bounds[1])
-        return float(np.mean(candidate.predict(states) == actions))
+    def agreement(fired: Array) -> float:
+        return np.count_nonzero(rules.actions[fired] == actions) / len(actions)
 
-    bounds, before = np.array([rules.low, rules.high]), None
+    def attempt(side: int | None, rule: int, variable: int | None) -> tuple[Array, Array]:
+        shorter, refired = _without(bounds, side, rule, variable), fired.copy()
+        if (shorter != bounds).any():
+            _refire(shorter[0], shorter[1], rule, states, refired)
+        return shorter, refired
+
     while bounds is not before:
-        before, score = bounds, agreement(bounds)
-        conditions = np.argwhere(np.isfinite(bounds)).tolist()
-        deletions: list[Any] = [
-            *((None, rule, None) for rule in range(len(rules) - 1)),
-            *conditions,
-        ]
-        for deletion in sorted(deletions, key=lambda each: -agreement(_without(before, *each))):
-            shorter = _without(bounds, *deletion)
-            if (shorter != bounds).any() and (new := agreement(shorter)) >= score - tolerance:
-                bounds, score = shorter, new
+        before = bounds
+        deletions: list[Any] = [(None, rule, None) for rule in range(len(rules) - 1)]
+        deletions += np.argwhere(np.isfinite(bounds)).tolist()
+        for deletion in sorted(deletions, key=lambda each: -agreement(attempt(*each)[1])):
+            shorter, refired = attempt(*deletion)
+            if (shorter != bounds).any() and agreement(refired) >= agreement(fired) - tolerance:
+                bounds, fired = shorter, refired
     alive = np.flatnonzero(bounds[0, :, 0] < np.inf)
     return replace(rules, low=bounds[0], high=bounds[1]).take(alive)
 
