@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from headstart.approximators.tiles import Tiles
+from headstart.core.errors import SettingError
 from headstart.core.mapping import Mapping, View
 from headstart.domains.mountain_car import MountainCar, MountainCar3D
 from headstart.learners.base import Budget, Transitions, no_transitions
@@ -104,3 +105,10 @@ def test_any_learners_transitions_give_a_head_start_and_none_give_scratch():
     )
     assert helped.sum() < 0.7 * alone.sum()
     assert (unhelped == alone).all()
+
+
+def test_a_source_that_records_nothing_is_refused_before_it_learns():
+    source = Arm(domain=SOURCE, learner=Sarsa(), approximator=Tiles(), budget=Budget())
+    arm = replace(source, domain=TARGET, learner=FittedRmax(), method=Timbrel(), sources=(source,))
+    with pytest.raises(SettingError, match=r"source\.transitions"):
+        arm.check()

@@ -9,6 +9,7 @@ variables change; variables in no part stay as they are. The instance has the pr
 parts' kernel weights and the mean of their rewards, and ends the episode if all of them do.
 """
 
+from functools import reduce
 from typing import Annotated
 
 import numpy as np
@@ -71,17 +72,37 @@ def as_parts(transitions: Transitions, variables: Array, dimensions: int) -> Arr
 
 
 def nearest(
-    transitions: Transitions, variables: Array, action: int, grid: Grid, ranks: int
+    transitions: Transitions, variables: Array, actions: Array, grid: Grid, ranks: int
 ) -> tuple[Array, Array]:
-    """For each grid point, the nearest transitions of a source action, and their weights."""
+    """The rows of the nearest transitions, and their weights: (points, `actions`, ranks)."""
     theirs = np.flatnonzero(variables != UNMAPPED)
-    ours, rows = variables[theirs], np.flatnonzero(transitions.actions == action)
+    ours = variables[theirs]
     scale = (grid.breadths / grid.spacing)[ours]
     # A view sees only some of the variables, so many points look the same to it.
     queries, same = np.unique(grid.states[:, ours], axis=0, return_inverse=True)
-    tree = KDTree(transitions.states[rows][:, theirs] * scale)
-    distances, found = tree.query(queries * scale, range(1, ranks + 1), distance_upper_bound=REACH)
-    return np.append(rows, 0)[found][same], np.exp(-(distances**2))[same]
+    found = np.zeros((len(queries), len(actions), ranks), np.int32)
+    distances = np.zeros(found.shape)
+    for action in np.unique(actions):
+        rows = np.flatnonzero(transitions.actions == action)
+        tree = KDTree(transitions.states[rows][:, theirs] * scale)
+        apart, which = tree.query(queries * scale, range(1, ranks + 1), distance_upper_bound=REACH)
+        found[:, actions == action] = np.append(rows, 0)[which][:, None]
+        distances[:, actions == action] = apart[:, None]
+    return found[same], np.exp(-(distances**2))[same]
+
+
+def merged(first: Translator, second: Translator) -> Translator:
+    """Lends each pair the nearest instances of the two."""
+    later = np.where(second.chosen == NO_PART, NO_PART, second.chosen + len(first.parts))
+    chosen, weights = np.hstack([first.chosen, later]), np.hstack([first.weights, second.weights])
+    order = np.argsort(-weights, axis=1, kind="stable")[:, : first.weights.shape[1]]
+    pairs = np.arange(len(order))[:, None]
+    return Translator(
+        parts=np.vstack([first.parts, second.parts]),
+        chosen=chosen[pairs, order],
+        weights=weights[pairs, order],
+        discount=first.discount,
+    )
 
 
 class SourceInstances(BorrowedInstances):
@@ -91,30 +112,28 @@ class SourceInstances(BorrowedInstances):
     most_borrowed: int
 
     def lender(self, grid: Grid) -> Translator:
-        views = max(len(mapping.variables) for mapping in self.mappings)
-        actions, ranks = self.mappings[0].actions.shape[1], self.most_borrowed
-        parts: list[Array] = []
-        # The first half of the ranks holds the nearest so far, and the second half the next source.
-        chosen = np.full((grid.size, actions, 2 * ranks, views), NO_PART, np.int32)
-        weights = np.zeros(chosen.shape[:3])
-        new_chosen, new_weights = chosen[:, :, ranks:], weights[:, :, ranks:]
-        for transitions, mapping in zip(self.transitions, self.mappings, strict=True):
-            new_chosen[:], new_weights[:] = NO_PART, 1.0
-            for view, variables in enumerate(mapping.variables):
-                start, shares = sum(map(len, parts)), mapping.actions[view]
-                parts.append(as_parts(transitions, variables, grid.dimensions))
-                for a in np.flatnonzero(shares.any(axis=1) & (variables != UNMAPPED).any()):
-                    rows, weight = nearest(transitions, variables, shares[a].argmax(), grid, ranks)
-                    new_chosen[:, a, :, view] = start + rows
-                    new_weights[:, a] *= weight
-            new_weights[(new_weights < FAINTEST) | (new_chosen == NO_PART).all(axis=-1)] = 0
-            order = np.argsort(-weights, axis=2, kind="stable")[:, :, :ranks]
-            chosen[:, :, :ranks] = np.take_along_axis(chosen, order[..., None], axis=2)
-            weights[:, :, :ranks] = np.take_along_axis(weights, order, axis=2)
+        sources = zip(self.transitions, self.mappings, strict=True)
+        return reduce(merged, (self.translator(*source, grid) for source in sources))
+
+    def translator(self, transitions: Transitions, mapping: Mapping, grid: Grid) -> Translator:
+        """Lends one source's instances."""
+        views, ranks = max(len(each.variables) for each in self.mappings), self.most_borrowed
+        chosen = np.full((grid.size, mapping.actions.shape[1], ranks, views), NO_PART, np.int32)
+        weights, lent = np.ones(chosen.shape[:3]), np.zeros(chosen.shape[1], bool)
+        for view, variables in enumerate(mapping.variables):
+            offered = mapping.actions[view].any(axis=1) & (variables != UNMAPPED).any()
+            if offered.any():
+                theirs = mapping.actions[view, offered].argmax(axis=1)
+                rows, weight = nearest(transitions, variables, theirs, grid, ranks)
+                chosen[..., view][:, offered] = view * len(transitions.actions) + rows
+                weights[:, offered] *= weight
+                lent |= offered
+        weights[(weights < FAINTEST) | ~lent[:, None]] = 0
+        parts = [as_parts(transitions, each, grid.dimensions) for each in mapping.variables]
         return Translator(
-            parts=np.concatenate(parts),
-            chosen=chosen[:, :, :ranks].reshape(-1, ranks, views).copy(),
-            weights=weights[:, :, :ranks].reshape(-1, ranks).copy(),
+            parts=np.vstack(parts),
+            chosen=chosen.reshape(-1, ranks, views),
+            weights=weights.reshape(-1, ranks),
             discount=self.discount,
         )
 
@@ -125,10 +144,16 @@ class Timbrel(TransferMethod):
     learners = (FittedRmax,)
     source_learners = (Learner,)
 
+    def check(self, context: Context) -> None:
+        super().check(context)
+        if not all(source.budget.transitions for source in context.sources):
+            raise SettingError("source.transitions", "timbrel needs the source to record some")
+
     def prior(self, context: Context) -> Prior:
         transitions = tuple(source.experience.transitions for source in context.sources)
         if any(s.steps != 0 and not len(s.experience.transitions.actions) for s in context.sources):
-            raise SettingError("source.transitions", "timbrel needs the source to record some")
+            problem = "timbrel cannot use a source that learned with an extra action or variable"
+            raise SettingError("source.transfer_method", problem)
         return SourceInstances(
             transitions=transitions,
             mappings=tuple(context.mappings),
