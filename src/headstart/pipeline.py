@@ -114,7 +114,13 @@ class Arm(Record):
             return experience
 
         stored = partial(cache, identity(self, task, rng), learn)
-        return Source(task=task, learner=self.learner, approximator=self.approximator, learn=stored)
+        return Source(
+            task=task,
+            learner=self.learner,
+            approximator=self.approximator,
+            learn=stored,
+            method=self.method,
+        )
 
 
 def source_steps(context: Context) -> int | None:

@@ -19,7 +19,11 @@ from headstart.learners.td import Sarsa
 from headstart.mappings.context import Context, MappingFinder, Source
 from headstart.mappings.given import HandCoded, Shuffled
 from headstart.pipeline import Arm
+from headstart.transfer.guarded import Guarded
+from headstart.transfer.max_q_init import MaxQInit
 from headstart.transfer.q_reuse import QReuse
+from headstart.transfer.rules import RuleTransfer
+from headstart.transfer.shaping import Shaping
 from headstart.transfer.value_function import ValueFunctionTransfer
 
 SMALL, LARGE = Keepaway(), Keepaway(keepers=4, takers=3)
@@ -219,6 +223,17 @@ def test_a_chain_hands_weights_on_and_charges_every_link():
     outcome = arm.replicate(0, 0, cache)
     assert len(spent) == 2 and outcome["run"]["source_steps"] == sum(spent)
     assert outcome["episodes"]["steps"][:10].mean() < 300  # from scratch it is over 600
+
+
+@pytest.mark.parametrize("method", [QReuse(), Shaping(), MaxQInit(), RuleTransfer(), Guarded()])
+def test_a_source_that_will_add_values_is_refused_before_it_is_learned(method):
+    with pytest.raises(HeadstartError, match=r"source\.transfer_method: value_function copies"):
+        chain(method, ValueFunctionTransfer()).check()
+
+
+def test_a_source_that_keeps_all_in_its_weights_is_accepted():
+    chain(Shaping(form="look_back"), ValueFunctionTransfer()).check()
+    chain(Guarded(method=ValueFunctionTransfer()), ValueFunctionTransfer()).check()
 
 
 def test_a_source_that_reused_values_has_no_weights_to_copy():

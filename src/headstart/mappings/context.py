@@ -24,6 +24,7 @@ class Source(Record):
     learner: Learner
     approximator: Approximator
     learn: Callable[[], Experience]
+    method: Record | None = None  # the transfer method by which it is itself learned
     steps: int | None = field(init=False, default=None)  # unknown if only its model was used
     diverged: bool = field(init=False, default=False)
 

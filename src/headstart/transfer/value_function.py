@@ -19,16 +19,23 @@ from headstart.approximators.table import Table
 from headstart.approximators.tiles import Tiles, tile_width
 from headstart.core.errors import SettingError
 from headstart.core.mapping import UNMAPPED, Mapping
-from headstart.core.records import Positive, settings
+from headstart.core.records import Positive, Record, settings
 from headstart.core.task import Variable
 from headstart.learners.prior import Prior
 from headstart.mappings.context import Context, Source
 from headstart.mappings.given import Given
 from headstart.transfer.base import TransferMethod, source_values
-from headstart.transfer.shaping import InitialTable, Potential
+from headstart.transfer.max_q_init import MaxQInit
+from headstart.transfer.q_reuse import QReuse
+from headstart.transfer.rules import RuleTransfer
+from headstart.transfer.shaping import InitialTable, Potential, Shaping
 from headstart.transfer.weights import copy_networks, mean_weights
 
 INSTEAD = "transfer_method=q_reuse has no such limit"
+OUTSIDE = (
+    "value_function copies weights, but this leaves what the source knows outside them. "
+    "Use none or value_function"
+)
 
 
 class ValueFunctionTransfer(TransferMethod):
@@ -49,6 +56,8 @@ class ValueFunctionTransfer(TransferMethod):
             raise SettingError("source", f"networks can be copied from one source only. {INSTEAD}")
         for source in context.sources:
             check_settings(context.approximator, source.approximator)
+            if adds_values(source.method):
+                raise SettingError("source.transfer_method", OUTSIDE)
         if isinstance(context.finder, Given):  # a learned mapping is checked once it is found
             for source, mapping in zip(context.sources, context.mappings, strict=True):
                 check_links(context, source, mapping)
@@ -83,14 +92,22 @@ class ValueFunctionTransfer(TransferMethod):
                 weights[weights == 0] = weights[weights != 0].mean()
 
 
+def adds_values(method: Record | None) -> bool:
+    """Whether one of our methods ends with a frozen function beside the learned weights."""
+    method = getattr(method, "method", method)  # the one that is guarded
+    if isinstance(method, Shaping):
+        return method.form != "look_back"
+    return isinstance(method, QReuse | MaxQInit | RuleTransfer)
+
+
 def own_weights(source: Source) -> Linear | Networks:
+    """What a user's method leaves is known only now that the source has been learned."""
     solution = source.experience.solution
     if isinstance(solution, Linear | Networks):
         variables = getattr(getattr(solution, "features", solution), "variables", ())
         if (len(variables), solution.actions) == (len(source.task.names), len(source.task.actions)):
             return solution
-    problem = "value_function copies weights, but this leaves what the source knows outside them"
-    raise SettingError("source.transfer_method", f"{problem}. Use none or value_function")
+    raise SettingError("source.transfer_method", OUTSIDE)
 
 
 def check_settings(ours: Approximator, theirs: Approximator) -> None:
