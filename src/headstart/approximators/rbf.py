@@ -145,18 +145,22 @@ class Graded(Linear):
     def frozen(self) -> "Graded":
         return graded(super().frozen())
 
-    def value(self, agent: int, action: int) -> float:
-        total = 0.0
-        for k in range(self.features.active):
-            total += self.store[self.start(agent, k) + action] * self.features.level[k]
-        return total
+    def values(self, agent: int, state: Array, q: Buffer) -> None:
+        self.features.encode(state, self.on)
+        for action in range(self.actions):
+            q[action] = 0.0
+        for k in range(self.features.active):  # outermost, so that the actions' sums overlap
+            row, level = self.start(agent, k), self.features.level[k]
+            for action in range(self.actions):
+                q[action] += self.store[row + action] * level
 
     def mark(self, agent: int, action: int) -> float:
-        first, share = agent * self.features.active, 1 / self.features.norm
+        first, share, total = agent * self.features.active, 1 / self.features.norm, 0.0
         for k in range(self.features.active):
-            self.eligible[first + k] = self.start(agent, k) + action
-            self.gradient[first + k] = self.features.level[k] * share
-        return self.value(agent, action)
+            i, level = self.start(agent, k) + action, self.features.level[k]
+            self.eligible[first + k], self.gradient[first + k] = i, level * share
+            total += self.store[i] * level
+        return total
 
     def update(self, agent: int, step: float, decay: float) -> None:
         for k in range(agent * self.features.active, (agent + 1) * self.features.active):
