@@ -11,6 +11,7 @@ from headstart.domains.keepaway import geometry, physics
 from headstart.domains.keepaway.kicking import launch_speed
 from headstart.domains.keepaway.perception import distortion
 from headstart.domains.keepaway.referee import OUT, PLAYING, TAKEN, judge, line_up
+from headstart.domains.keepaway.running import HORIZON, time_to_ball
 from headstart.domains.keepaway.state import measure
 from headstart.domains.keepaway.task import Keepaway
 
@@ -144,3 +145,20 @@ def test_the_state_ignores_rotation_and_reflection():
         assert state_of(scene.conj() * cmath.rect(1, 0.7)) == pytest.approx(
             state_of(scene), abs=0.01
         )
+
+
+@pytest.mark.parametrize("distance", [0.5, 1.3, 4.0, 11.0, 25.0, 40.0])
+def test_the_time_to_the_ball_is_that_of_turning_and_dashing_to_it(distance):
+    match = Keepaway().match
+    world, beliefs = match.world, match.beliefs
+    beliefs.ball[0] = distance * 1j
+    times = []
+    for body in (1j, 1 + 0j):
+        world.body[0] = body
+        times.append(time_to_ball(world, beliefs, 0, HORIZON))
+    race, cycles = duel(0, -50, distance), 0
+    while abs(race.position[2] - race.position[0]) > physics.KICKABLE:
+        physics.dash(race, 0, physics.FULL_DASH)
+        physics.advance(race, Calm())
+        cycles += 1
+    assert times == [min(cycles, HORIZON), min(cycles + (cycles > 0), HORIZON)]

@@ -28,7 +28,8 @@ from headstart.domains.keepaway.running import (
     time_to_ball,
 )
 
-NOBODY, HOLD = -1, 0
+NOBODY = -1
+RESTART, HOLD = -1, 0  # any higher action is a pass
 PATIENCE = 1000  # cycles without a decision, after which play is abandoned
 
 
@@ -47,6 +48,14 @@ class Match(Component):
 
     def __post_init__(self) -> None:
         self.seen, self.film = np.zeros(self.world.players, complex), np.zeros(0, complex)
+
+    def proceed(self, action: int, rng: Random) -> None:
+        """Go on to the next decision: after the holder's action, or from the start on RESTART."""
+        if action == RESTART:
+            start(self, rng)
+        play(self, max(action, HOLD), rng)
+        if action == RESTART and self.holder == NOBODY:  # the first step will end the episode
+            look_around(self, 0, rng)
 
 
 @jit

@@ -31,12 +31,13 @@ from headstart.domains.keepaway.physics import (
     widest_turn,
 )
 
-HORIZON = 30
+HORIZON, SCANNED = 30, 32  # cycles looked ahead, and the same rounded up to whole vectors
 # How far, in t cycles, a unit of velocity carries the ball and a player, and dashes carry one.
-_cycles = np.arange(HORIZON + 1)
+_cycles = np.arange(SCANNED)
 ROLL = (1 - BALL_DECAY**_cycles) / (1 - BALL_DECAY)
 DRIFT = (1 - PLAYER_DECAY**_cycles) / (1 - PLAYER_DECAY)
 RUN = FULL_DASH * np.cumsum(DRIFT)
+RANGE = (RUN + KICKABLE) ** 2  # the square of the distance within which it can then kick
 
 GRID = (-0.35, -0.175, 0.0, 0.175, 0.35)  # where keepers get open, as shares of the field's size
 SPOTS = len(GRID) ** 2
@@ -50,24 +51,35 @@ def ball_after(beliefs: Beliefs, player: int, cycles: int) -> complex:
 
 
 @jit
+def gap_after(offset: complex, ball_velocity: complex, velocity: complex, t: int) -> complex:
+    """From a player that drifts to a ball that rolls. By parts, it takes half the products."""
+    return complex(
+        offset.real + ball_velocity.real * ROLL[t] - velocity.real * DRIFT[t],
+        offset.imag + ball_velocity.imag * ROLL[t] - velocity.imag * DRIFT[t],
+    )
+
+
+@jit
 def time_to_ball(world: World, beliefs: Beliefs, player: int, limit: int) -> int:
     """The first cycle in which a player could have the ball in reach, or else `limit`."""
-    offset, ball_velocity = (
-        beliefs.ball[player] - world.position[player],
-        beliefs.ball_velocity[player],
-    )
-    velocity = world.velocity[player]
-    earliest = int(max(length(offset) - KICKABLE, 0.0) / (PLAYER_SPEED + length(ball_velocity)))
+    offset = beliefs.ball[player] - world.position[player]
+    ball_velocity, velocity = beliefs.ball_velocity[player], world.velocity[player]
+    # First, as if it never had to turn. This loop has no exit, so that it is vectorised.
+    earliest = limit
+    for t in range(SCANNED):
+        near = square(gap_after(offset, ball_velocity, velocity, t)) <= RANGE[t]
+        earliest = min(earliest, t if near else limit)
     for t in range(earliest, limit):
-        gap = offset + ball_velocity * ROLL[t] - velocity * DRIFT[t]
-        if square(gap) > (RUN[t] + KICKABLE) ** 2:
+        gap = gap_after(offset, ball_velocity, velocity, t)
+        if square(gap) > RANGE[t]:
             continue
         gap = relative(gap, world.body[player])
         aligned = abs(gap.imag) < KICKABLE and (gap.real > 0 or square(gap) < 2.5**2)
         if aligned and abs(gap.real) - math.sqrt(KICKABLE**2 - gap.imag**2) <= RUN[t]:
             return t
-        turns = 1 if abs(bearing(gap)) <= widest_turn(velocity) else 2
-        if square(gap) <= (RUN[max(t - turns, 0)] + KICKABLE) ** 2:
+        if square(gap) <= RANGE[max(t - 2, 0)]:  # two turns will do for any direction
+            return t
+        if square(gap) <= RANGE[max(t - 1, 0)] and abs(bearing(gap)) <= widest_turn(velocity):
             return t
     return limit
 
@@ -152,11 +164,11 @@ def survey(spots: Spots, world: World, beliefs: Beliefs, source: complex) -> Non
 @jit
 def get_open(spots: Spots, world: World, beliefs: Beliefs, player: int, rng: Random) -> None:
     """Go to the least crowded spot that a pass could reach."""
-    target, least = 0j, math.inf
+    best, least = SPOTS // 2, math.inf  # the centre, if all are blocked
     for s in range(SPOTS):
         congestion = spots.congestion[s] - spots.own[player * SPOTS + s]
-        if congestion < least:
-            target, least = complex(spots.x[s], spots.y[s]), congestion
+        best, least = s if congestion < least else best, min(least, congestion)
+    target = complex(spots.x[best], spots.y[best])
     if square(target - world.position[player]) < 1.5**2:
         turn(world, player, beliefs.ball[player] - world.position[player], rng)
     else:

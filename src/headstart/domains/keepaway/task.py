@@ -18,7 +18,7 @@ from headstart.core.records import Array, Count, Positive, Table
 from headstart.core.task import Task, Variable
 from headstart.domains.keepaway.perception import Beliefs
 from headstart.domains.keepaway.physics import KICKABLE, World
-from headstart.domains.keepaway.players import HOLD, NOBODY, Match, look_around, play, start
+from headstart.domains.keepaway.players import NOBODY, RESTART, Match
 from headstart.domains.keepaway.policies import Hold, PassWhenPressed
 from headstart.domains.keepaway.referee import PLAYING, Referee
 from headstart.domains.keepaway.running import Spots
@@ -113,17 +113,14 @@ class Keepaway(Task):
 
     def reset(self, state: Array, rng: Random) -> None:
         match = self.match
-        start(match, rng)
-        play(match, HOLD, rng)
-        if match.holder == NOBODY:  # no keeper got to the ball, and the first step will say so
-            look_around(match, self.actor(), rng)
+        match.proceed(RESTART, rng)
         self.counted = 0
         measure(match.seen, self.keepers, match.world.players, self.field_size, state)
 
     def step(self, state: Array, action: int, rng: Random) -> tuple[float, bool]:
         match = self.match
         if match.holder != NOBODY:
-            play(match, action, rng)
+            match.proceed(action, rng)
         self.elapsed, self.counted = match.cycle - self.counted, match.cycle
         measure(match.seen, self.keepers, match.world.players, self.field_size, state)
         return self.cycle_reward * self.elapsed + self.step_reward, match.verdict != PLAYING
