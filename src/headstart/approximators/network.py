@@ -61,12 +61,11 @@ class Networks(ValueFunction):
 
     def forward(self, first: int) -> float:
         """The output of the network whose weights start at `first`. It fills `units`."""
-        for h in range(self.hidden):
-            self.units[h] = 0.0
-        for i in range(self.inputs + 1):
-            x = self.x[i]
-            for h in range(self.hidden):
-                self.units[h] += self.store[first + i * self.hidden + h] * x
+        for h in range(self.hidden):  # outermost: the inner loop unrolls, and this one vectorises
+            drive = 0.0
+            for i in range(self.inputs + 1):
+                drive += self.store[first + i * self.hidden + h] * self.x[i]
+            self.units[h] = drive
         outputs = first + (self.inputs + 1) * self.hidden
         total = self.store[outputs + self.hidden]
         for h in range(self.hidden):
