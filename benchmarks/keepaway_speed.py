@@ -25,7 +25,8 @@ ROWS = [(keepers, "tiles") for keepers in range(3, 8)] + [(4, "rbf"), (4, "netwo
 
 
 def speed(keepers: int, approximator: str, cycles: int) -> float:
-    task, learner = Keepaway(keepers=keepers, takers=keepers - 1), Sarsa(epsilon=0.01)
+    task = Keepaway(keepers=keepers, takers=keepers - 1)
+    learner = Sarsa(step_size=0.125, epsilon=0.01)
     budget, start = Budget(steps=cycles), time.process_time()
     experience = learner.learn(task, APPROXIMATORS[approximator], Prior(), budget, Random())
     return experience.steps / (time.process_time() - start)
