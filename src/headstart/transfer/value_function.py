@@ -32,10 +32,7 @@ from headstart.transfer.shaping import InitialTable, Potential, Shaping
 from headstart.transfer.weights import copy_networks, mean_weights
 
 INSTEAD = "transfer_method=q_reuse has no such limit"
-OUTSIDE = (
-    "value_function copies weights, but this leaves what the source knows outside them. "
-    "Use none or value_function"
-)
+OUTSIDE = "value_function copies weights, but this leaves what the source knows outside them"
 
 
 class ValueFunctionTransfer(TransferMethod):
@@ -107,7 +104,7 @@ def own_weights(source: Source) -> Linear | Networks:
         variables = getattr(getattr(solution, "features", solution), "variables", ())
         if (len(variables), solution.actions) == (len(source.task.names), len(source.task.actions)):
             return solution
-    raise SettingError("source.transfer_method", OUTSIDE)
+    raise SettingError("source.transfer_method", f"{OUTSIDE}. Use none or value_function")
 
 
 def check_settings(ours: Approximator, theirs: Approximator) -> None:
