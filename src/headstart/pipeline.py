@@ -120,6 +120,7 @@ class Arm(Record):
             approximator=self.approximator,
             learn=stored,
             budget=self.budget,
+            method=self.method,
         )
 
 

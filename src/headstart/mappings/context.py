@@ -25,6 +25,7 @@ class Source(Record):
     approximator: Approximator
     learn: Callable[[], Experience]
     budget: Budget = field(default_factory=Budget)
+    method: Record | None = None  # the transfer method by which it is itself learned
     steps: int | None = field(init=False, default=None)  # unknown if only its model was used
     diverged: bool = field(init=False, default=False)
 
