@@ -75,18 +75,18 @@ class Linear(Trainable):
     def values(self, agent: int, state: Array, q: Buffer) -> None:
         self.features.encode(state, self.on)
         for action in range(self.actions):
-            q[action] = self.value(agent, action)
-
-    def value(self, agent: int, action: int) -> float:
-        total = self.store[self.start(agent, 0) + action]
-        for k in range(1, self.features.active):
-            total += self.store[self.start(agent, k) + action]
-        return total
+            q[action] = self.store[self.start(agent, 0) + action]
+        for k in range(1, self.features.active):  # outermost, so that the actions' sums overlap
+            row = self.start(agent, k)
+            for action in range(self.actions):
+                q[action] += self.store[row + action]
 
     def mark(self, agent: int, action: int) -> float:
+        total = -0.0  # adding to this compiles to nothing, unlike adding to 0.0
         for k in range(self.features.active):
-            self.eligible[agent * self.features.active + k] = self.start(agent, k) + action
-        return self.value(agent, action)
+            i = self.eligible[agent * self.features.active + k] = self.start(agent, k) + action
+            total += self.store[i]
+        return total
 
     def update(self, agent: int, step: float, decay: float) -> None:
         step /= self.features.active
@@ -120,6 +120,11 @@ class TracedLinear(Linear):
         traces = self.store.reshape(self.agents, -1, self.row)[..., self.actions :]
         copy.weights[:] += self.owed[:, None, None] * traces
         return copy
+
+    def values(self, agent: int, state: Array, q: Buffer) -> None:
+        self.features.encode(state, self.on)
+        for action in range(self.actions):
+            q[action] = self.value(agent, action)
 
     def value(self, agent: int, action: int) -> float:
         i = self.start(agent, 0) + action
