@@ -76,9 +76,9 @@ for name, source, learner, approximator, steps in (
 lakes = [Gymnasium(id="FrozenLake-v1", use_table=use).sample(Random()) for use in (True, False)]
 table, stepped, plain = nanoseconds(
     (partial(learn, lakes[0], QLearning(), Table()), 5_000_000),
-    (partial(learn, lakes[1], QLearning(), Table()), 5_000),
-    (plain_loop, 10_000),
+    (partial(learn, lakes[1], QLearning(), Table()), 20_000),
+    (plain_loop, 20_000),
 )
 print(f"\n{'FrozenLake':<24}{'ns':>10}{'speed-up':>10}")
-for name, cost in (("plain loop", plain), ("from its table", table), ("uncompiled", stepped)):
+for name, cost in (("plain loop", plain), ("from its table", table), ("stepped", stepped)):
     print(f"{name:<24}{cost:>10.1f}{plain / cost:>10.2f}")

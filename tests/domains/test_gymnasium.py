@@ -48,7 +48,7 @@ def exact(name, discount):
 )
 def test_q_learning_finds_an_optimal_policy(name, step_size, steps, use_table):
     task = Gymnasium(id=latest(name), use_table=use_table).sample(Random())
-    assert task.compiles == use_table
+    assert isinstance(task, Tabulated) == use_table
     learner = QLearning(step_size=step_size, epsilon=0.3 if use_table else 0.05)
     solution = learner.learn(task, Table(), Prior(), Budget(steps=steps), Random()).solution
     problem, start = exact(task.id, task.discount)
@@ -123,6 +123,18 @@ def test_combined_actions_and_the_environments_own_truncation():
     experience = Sarsa().learn(task, Tiles(), Prior(), Budget(episodes=4, transitions=99), Random())
     assert experience.episodes["steps"].tolist() == [3] * 4
     assert not experience.transitions.terminated.any()
+
+
+class Faulty(Echo):
+    def step(self, action):
+        raise KeyError("no such wire")
+
+
+def test_an_environments_own_error_reaches_the_caller():
+    gym.register("Faulty-v0", Faulty)
+    task = Gymnasium(id="Faulty-v0", kwargs={"kind": "discrete"})
+    with pytest.raises(KeyError, match="no such wire"):
+        QLearning().learn(task, Table(), Prior(), Budget(), Random())
 
 
 def test_max_steps_replaces_the_time_limit():

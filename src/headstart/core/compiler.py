@@ -52,6 +52,8 @@ class Component(Record):
 
     # False for a component that calls Python libraries. Whatever holds it then runs uncompiled.
     compiles: ClassVar[bool] = True
+    # True for one that calls `@interpreted` methods. Handing the GIL back and forth is slow.
+    holds_gil: ClassVar[bool] = False
 
 
 def jit(function: F) -> F:
@@ -82,6 +84,15 @@ def kernel(function: F) -> F:
 
     overload(call, jit_options=helper_options(function), strict=False)(lambda *_, **__: function)
     return call  # type: ignore[return-value]
+
+
+def interpreted(method: F) -> F:
+    """Let compiled code call a method that stays Python.
+
+    It takes numbers and returns nothing. It shares its component's arrays, but not its numbers.
+    """
+    method.interpreted = True  # type: ignore[attr-defined]
+    return method
 
 
 @contextmanager
@@ -150,7 +161,7 @@ def _kind(value: Any) -> Any:
     )
 
 
-def _numba_type(kind: Any, found: set[type]) -> Any:
+def _numba_type(kind: Any, found: set[type[Component]]) -> Any:
     """The numba type of a kind, or None if it has none. Adds component classes to `found`."""
     cls = kind[0]
     if cls is np.ndarray:
@@ -181,9 +192,9 @@ def _numba_type(kind: Any, found: set[type]) -> Any:
 
 
 def _compile(function: Any, kinds: tuple[Any, ...]) -> Callable[..., Any]:
-    classes: set[type] = set()
+    classes: set[type[Component]] = set()
     signature = tuple(_numba_type(kind, classes) for kind in kinds)
-    if numba.config.DISABLE_JIT or not all(cls.compiles for cls in classes):  # type: ignore[attr-defined]
+    if numba.config.DISABLE_JIT or not all(cls.compiles for cls in classes):
         return function
     if None in signature:
         raise TypeError(f"{function.__name__} takes only numbers, arrays and components")
@@ -193,11 +204,9 @@ def _compile(function: Any, kinds: tuple[Any, ...]) -> Callable[..., Any]:
     versions = numba.__version__, numba.config.BOUNDSCHECK
     variant = FunctionType(function.__code__, function.__globals__, closure=function.__closure__)
     variant.__qualname__ += "_" + digest(signature, fingerprint(modules), versions)
-    on_disk = all(map(is_ours, modules))
+    flags = {"cache": all(map(is_ours, modules)), "nogil": not any(c.holds_gil for c in classes)}
     try:
-        return numba.njit(variant, nogil=True, cache=on_disk, **options(function)).compile(
-            signature
-        )
+        return numba.njit(variant, **flags, **options(function)).compile(signature)
     except Exception as error:
         from headstart.core.diagnosis import diagnose  # here, so that it is in no fingerprint
 

@@ -90,7 +90,8 @@ class ComponentAttributes(AttributeTemplate):
             return typ.members[name]
         function = getattr(typ.cls, name, None)
         if inspect.isfunction(function):
-            return types.BoundFunction(_method(inspect.unwrap(function)), typ)
+            template = _python_method if hasattr(function, "interpreted") else _method
+            return types.BoundFunction(template(inspect.unwrap(function)), typ)
         return None
 
 
@@ -112,6 +113,33 @@ def _method(function: Any) -> type:
         implementation = context.get_function(numba.typeof(compiled), signature)
         context.add_linking_libs(getattr(implementation, "libs", ()))
         return implementation(builder, arguments)
+
+    return Method
+
+
+@cache
+def _python_method(function: Any) -> type:
+    """The same for a method that stays Python, and is called on the component's object."""
+
+    class Method(AbstractTemplate):
+        key = (ComponentType, function)
+
+        def generic(self, arguments: Any, keywords: Any) -> Any:
+            signature = types.none(self.this, *map(types.unliteral, arguments))
+            return signature.replace(pysig=inspect.signature(function)).as_method()
+
+    @lower_builtin(Method.key, ComponentType, types.VarArg(types.Any))
+    def call(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        python = context.get_python_api(builder)
+        gil, owner = python.gil_ensure(), builder.load(_slot(builder, arguments[0], 0))
+        numbers = list(map(python.from_native_value, signature.args[1:], arguments[1:]))
+        result = python.call_method(owner, function.__name__, numbers)
+        for each in (*numbers, result):
+            python.decref(each)
+        python.gil_release(gil)
+        with cgutils.if_unlikely(builder, cgutils.is_null(builder, result)):
+            context.call_conv.return_exc(builder)
+        return context.get_dummy_value()
 
     return Method
 
@@ -179,7 +207,12 @@ def _read(typ: ComponentType, obj: Any, pointer: Any, c: Any) -> None:
 def _unbox(typ: ComponentType, obj: Any, c: Any) -> Any:
     pointer = cgutils.alloca_once(c.builder, c.context.data_model_manager[typ].struct)
     _read(typ, obj, pointer, c)
-    return NativeValue(pointer, c.pyapi.c_api_error(), lambda: _write_back(typ, pointer, c))
+
+    def finish() -> None:
+        with c.pyapi.err_push():  # or an exception from an interpreted method could be lost
+            _write_back(typ, pointer, c)
+
+    return NativeValue(pointer, c.pyapi.c_api_error(), finish)
 
 
 def _write_back(typ: ComponentType, pointer: Any, c: Any) -> None:

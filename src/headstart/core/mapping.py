@@ -37,10 +37,11 @@ class Mapping(Record):
     def from_views(cls, target: "Task", source: "Task", *views: View) -> Self:
         variables = np.full((len(views), len(source.variables)), UNMAPPED)
         actions = np.zeros((len(views), len(target.actions), len(source.actions)))
+        source_names, target_names = source.names, target.names
         for v, view in enumerate(views):
             for ours, theirs in view.variables.items():
-                j = position("source variable", theirs, source.names)
-                variables[v, j] = position("target variable", ours, target.names)
+                j = position("source variable", theirs, source_names)
+                variables[v, j] = position("target variable", ours, target_names)
             for ours, theirs in view.actions.items():
                 a = position("target action", ours, target.actions)
                 actions[v, a, position("source action", theirs, source.actions)] = 1

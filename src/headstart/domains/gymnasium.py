@@ -1,11 +1,12 @@
 """Any Gymnasium environment with discrete actions, as a domain.
 
-The environment runs uncompiled, and so does the loop around it. One that publishes its transition
-table, as `P` and `initial_state_distrib`, is played from that table in compiled code instead.
+The compiled loop calls into Python for each step. An environment that publishes its transition
+table, as `P` and `initial_state_distrib`, is played from that table instead.
 """
 
 import json
 import math
+from collections.abc import Sequence
 from dataclasses import field, replace
 from functools import cache, lru_cache
 from importlib import import_module
@@ -14,7 +15,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from headstart.core.compiler import Buffer, Constant
+from headstart.core.compiler import Buffer, Constant, interpreted
 from headstart.core.errors import SettingError, explain, require
 from headstart.core.fingerprint import digest, fingerprint, remember
 from headstart.core.model import Model, Outcome
@@ -22,6 +23,7 @@ from headstart.core.random import Random
 from headstart.core.records import Array, Count, Probability, settings
 from headstart.core.task import Task, Variable
 
+REWARD, TERMINATED, CUT, OBSERVATION = range(4)  # the places in `latest`
 TRIAL_STEPS = 1000  # for which an environment must follow its table before the table is trusted
 
 
@@ -40,7 +42,7 @@ class Facts(NamedTuple):
 
 
 class Gymnasium(Task):
-    """`sample` draws the arguments in `vary`, and gives the compiled form where there is one."""
+    """`sample` draws the arguments in `vary`, and gives the tabulated form where there is one."""
 
     id: str
     kwargs: dict[str, Any] = field(default_factory=dict)  # for gymnasium.make
@@ -52,9 +54,11 @@ class Gymnasium(Task):
     use_table: bool = True
     discount: Probability = 0.99
     version: str = ""  # filled in, so that results are keyed by the environment's code too
-    cut: bool = field(init=False, default=False)
+    latest: Buffer = field(init=False)  # what the environment last returned
+    low: Buffer = field(init=False)  # observations are clipped to these
+    high: Buffer = field(init=False)
 
-    compiles = False
+    holds_gil = True
 
     def __post_init__(self) -> None:
         spec = specification(self.id)
@@ -76,7 +80,9 @@ class Gymnasium(Task):
                 raise SettingError("shape", problem)
             ranges = [(0, n - 1, True) for n in self.shape]
         self.declared = spaces.variables(ranges, self.variable_names, self.bounds)
-        self.low, self.high = np.transpose([(v.low, v.high) for v in self.declared])
+        limits = [(v.low, v.high) if self.bounds else (-np.inf, np.inf) for v in self.declared]
+        self.low, self.high = np.transpose(limits).copy()
+        self.latest = np.zeros(OBSERVATION + len(self.declared))
         self.moves, self.numbers = spaces.actions(self.facts.actions), spaces.numbers
         usual = [f"a{i}" for i in range(len(self.moves))]
         self.labels = spaces.named("action_names", self.action_names, usual)
@@ -97,26 +103,37 @@ class Gymnasium(Task):
         task = replace(self, kwargs=self.kwargs | self.drawn(rng), vary={})
         return Tabulated(**settings(task)) if task.use_table and task.facts.table else task
 
-    def seen(self, observation: Any) -> Array:
+    def seen(self, observation: Any) -> Sequence[Any]:
         if self.shape is not None:
-            values = np.unravel_index(observation, self.shape)
-        else:
-            values = self.numbers(self.facts.observations, observation)  # type: ignore[assignment]
-        return np.clip(values, self.low, self.high) if self.bounds else values  # type: ignore[return-value]
+            return np.unravel_index(observation, self.shape)
+        return self.numbers(self.facts.observations, observation)
 
-    def reset(self, state: Array, rng: Random) -> None:
+    @interpreted
+    def restart(self, seed: int) -> None:
         if self.environment is None:
             self.environment = make(self.id, self.arguments)
-        state[:] = self.seen(self.environment.reset(seed=rng.bits() >> 33)[0])
-        self.cut = False
+        self.latest[:] = 0.0, False, False, *self.seen(self.environment.reset(seed=seed)[0])
+
+    @interpreted
+    def take(self, action: int) -> None:
+        observation, reward, terminated, cut, _ = self.environment.step(self.moves[action])
+        self.latest[:] = float(reward), bool(terminated), bool(cut), *self.seen(observation)
+
+    def show(self, state: Array) -> None:
+        for d in range(len(state)):
+            state[d] = min(max(self.latest[OBSERVATION + d], self.low[d]), self.high[d])
+
+    def reset(self, state: Array, rng: Random) -> None:
+        self.restart(rng.bits() >> 33)
+        self.show(state)
 
     def step(self, state: Array, action: int, rng: Random) -> tuple[float, bool]:
-        observation, reward, terminated, cut, _ = self.environment.step(self.moves[action])
-        state[:], self.cut = self.seen(observation), bool(cut)
-        return float(reward), bool(terminated)
+        self.take(action)
+        self.show(state)
+        return float(self.latest[REWARD]), bool(self.latest[TERMINATED])
 
     def truncated(self) -> bool:
-        return self.cut
+        return bool(self.latest[CUT])
 
 
 class Tabulated(Gymnasium):
@@ -134,7 +151,7 @@ class Tabulated(Gymnasium):
     rewards: Buffer = field(init=False)
     ends: Buffer = field(init=False)
 
-    compiles = True
+    holds_gil = False
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -143,7 +160,8 @@ class Tabulated(Gymnasium):
         self.table = self.facts.table
         _, n, self.choices, self.branches = self.table.arrays.shape
         self.dimensions = len(self.variables)
-        self.states = np.array([self.seen(s) for s in range(n)], np.int64).ravel()
+        states = np.clip([self.seen(s) for s in range(n)], self.low, self.high)
+        self.states = states.astype(np.int64).ravel()
         self.starts = np.flatnonzero(self.table.start)
         self.start_below = self.table.start[self.starts].cumsum()
         self.below, successors, self.rewards, ends = self.table.arrays.reshape(4, -1)

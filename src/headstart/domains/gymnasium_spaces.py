@@ -42,6 +42,8 @@ def ranges(space: Any) -> Iterator[Range]:
 
 
 def numbers(space: Any, observation: Any) -> list[float]:
+    if isinstance(observation, int):  # first, for it is usual and the other tests are slow
+        return [observation]
     if isinstance(space, spaces.Dict):
         return [x for key, part in space.items() for x in numbers(part, observation[key])]
     if isinstance(space, spaces.Tuple):

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import field
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -28,12 +27,14 @@ class Source(Record):
     method: Record | None = None  # the transfer method by which it is itself learned
     steps: int | None = field(init=False, default=None)  # unknown if only its model was used
     diverged: bool = field(init=False, default=False)
+    learned: Experience | None = field(init=False, default=None)
 
-    @cached_property
+    @property  # in Python 3.11 a cached_property would let only one thread at a time learn
     def experience(self) -> Experience:
-        experience = self.learn()
-        self.steps, self.diverged = experience.steps, experience.diverged
-        return experience
+        if self.learned is None:
+            self.learned = self.learn()
+            self.steps, self.diverged = self.learned.steps, self.learned.diverged
+        return self.learned
 
 
 class MappingFinder(Record):
@@ -56,14 +57,16 @@ class Context(Record):
     rng: Random  # spawn a stream from it for each purpose
     steps: int = field(init=False, default=0)  # spent in the target before learning starts
     tables: dict[str, Table] = field(init=False, default_factory=dict)
+    found: list[Mapping] | None = field(init=False, default=None)
 
-    @cached_property
+    @property
     def mappings(self) -> list[Mapping]:
-        mappings = self.finder.find(self)
-        for index, (mapping, source) in enumerate(zip(mappings, self.sources, strict=True)):
-            mapping.check(self.task, source.task)
-            self.report("mapping", source_task=index, **mapping.table(self.task, source.task))
-        return mappings
+        if self.found is None:
+            self.found = self.finder.find(self)
+            for index, (mapping, source) in enumerate(zip(self.found, self.sources, strict=True)):
+                mapping.check(self.task, source.task)
+                self.report("mapping", source_task=index, **mapping.table(self.task, source.task))
+        return self.found
 
     def explore(self, budget: Budget, rng: Random) -> Experience:
         """Act at random in the target. The steps count towards total time."""
