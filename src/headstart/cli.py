@@ -1,6 +1,8 @@
 """The `headstart` command. Each branch imports what it needs, so that --help answers at once."""
 
 import argparse
+import atexit
+import gc
 import os
 import sys
 from typing import Any
@@ -9,6 +11,10 @@ from headstart.core.errors import HeadstartError, SettingError, unknown
 
 
 def main() -> None:
+    # The libraries make a million objects that are never garbage. Searching them would cost a
+    # second while they are imported, and another on the way out.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     command, *rest = sys.argv[1:] or [""]
     try:
         if command in COMMANDS:

@@ -19,6 +19,7 @@ from typing import Annotated, Any, ClassVar, NamedTuple, TypeVar, get_args, get_
 import numba
 import numpy as np
 from numba import types
+from numba.core.compiler_lock import global_compiler_lock
 from numba.extending import overload
 
 from headstart.core import lowering
@@ -27,6 +28,7 @@ from headstart.core.linking import helper_options, options
 from headstart.core.lowering import localise as localise
 from headstart.core.lowering import restore as restore
 from headstart.core.records import Array, Record, annotations
+from headstart.core.timing import logged_time
 
 T = TypeVar("T")
 F = TypeVar("F", bound=Callable[..., Any])
@@ -206,7 +208,8 @@ def _compile(function: Any, kinds: tuple[Any, ...]) -> Callable[..., Any]:
     variant.__qualname__ += "_" + digest(signature, fingerprint(modules), versions)
     flags = {"cache": all(map(is_ours, modules)), "nogil": not any(c.holds_gil for c in classes)}
     try:
-        return numba.njit(variant, **flags, **options(function)).compile(signature)
+        with global_compiler_lock, logged_time(f"compiling {function.__qualname__}"):
+            return numba.njit(variant, **flags, **options(function)).compile(signature)
     except Exception as error:
         from headstart.core.diagnosis import diagnose  # here, so that it is in no fingerprint
 

@@ -1,15 +1,18 @@
 """A command from start to finish: plan, train what is missing, report."""
 
 from collections.abc import Sequence
+from contextlib import nullcontext
 
 from headstart.analysis.results import Results
 from headstart.core.errors import HeadstartError, SettingError
+from headstart.core.timing import logged_time
 from headstart.study.command import parse_flags
 from headstart.study.config import Composer
 from headstart.study.launch import launch
 from headstart.study.plan import Plan, make_plan
 from headstart.study.report import gather, report
 from headstart.study.store import Store
+from headstart.study.tracking import warming_up
 from headstart.study.train import Job, train
 
 
@@ -31,7 +34,9 @@ def carry_out(composer: Composer, plan: Plan) -> Results:
         composer.hydra_config(plan.hydra)  # so that a mistake there is found before any work
     store = Store(settings.output_dir)
     store.save(plan.manifest)
-    failures = train_missing(composer, plan, store)
+    meanwhile = warming_up(store.folder) if settings.tracking else nullcontext()
+    with meanwhile, logged_time("learning"):
+        failures = train_missing(composer, plan, store)
 
     results = gather(store, plan.manifest)
     if results.outcomes:

@@ -6,10 +6,12 @@ import re
 import socket
 import sqlite3
 import sys
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from threading import Thread
 from typing import Any, NoReturn, Self
 
 import numpy as np
@@ -201,6 +203,20 @@ class Index:
         for file in files:
             self.client.log_artifact(run.run_id, str(file))
         self.client.set_terminated(run.run_id)
+
+
+@contextmanager
+def warming_up(folder: Path) -> Iterator[None]:
+    """Meanwhile, import MLflow and make its database, which takes seconds."""
+
+    def open_index() -> None:
+        with suppress(Exception), Index(folder):  # a failure is reported when it comes to logging
+            pass
+
+    thread = Thread(target=open_index, daemon=True)  # so that Ctrl-C does not wait for it
+    thread.start()
+    yield
+    thread.join()
 
 
 def _tag(manifest: Manifest, arm: ArmInfo) -> str:

@@ -1,0 +1,15 @@
+"""Where a command's time goes, in its log."""
+
+import logging
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+log = logging.getLogger(__name__)
+
+
+@contextmanager
+def logged_time(activity: str) -> Iterator[None]:
+    start = time.perf_counter()
+    yield
+    log.info("%.2f s %s", time.perf_counter() - start, activity)
