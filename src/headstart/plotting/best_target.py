@@ -11,9 +11,8 @@ from headstart.analysis.claims import number
 from headstart.analysis.manifest import ArmInfo
 from headstart.analysis.results import Results
 from headstart.analysis.statistics import interval
-from headstart.plotting import style
-
-TABLE = "potential"
+from headstart.plotting import style, wording
+from headstart.plotting.sheet import MAX_PANELS, Sheet
 
 Cells = dict[tuple[float, float], dict[str, ArmInfo]]  # by ε and α, and then by target
 
@@ -22,31 +21,33 @@ def draw(results: Results) -> Figure | None:
     """Of arms that differ in nothing else, if a sweep crosses the targets with ε or α."""
     grids: dict[tuple[str, ...], Cells] = defaultdict(lambda: defaultdict(dict))
     crossed = ("potential_target", "learner.epsilon", "learner.step_size")
+    titles = {label: task.title for task in wording.tasks(results) for label in task.names}
     for arm in results.arms:
         if (target := arm.columns.get("potential_target", "none")) != "none":
             rest = repr([v for key, v in arm.columns.items() if not key.startswith(crossed)])
             learner = arm.config["learner"]
-            title = f"{arm.title}, {arm.columns['learner']}"
+            title = f"{titles[arm.label]}, {arm.columns['learner']}"
             grids[title, rest][learner["epsilon"], learner["step_size"]].setdefault(target, arm)
     shown = [
         (title, cells)
         for (title, _), cells in grids.items()
         if len(cells) > 1 and min(map(len, cells.values())) > 1
-    ][: style.MAX_PANELS]
+    ][:MAX_PANELS]
     if not shown:
         return None
     targets = dict.fromkeys(t for _, cells in shown for cell in cells.values() for t in cell)
-    colours = {target: style.COLOURS[i % len(style.COLOURS)] for i, target in enumerate(targets)}
+    colours = {target: style.line(i)["color"] for i, target in enumerate(targets)}
     across, up = (max(len({p[d] for p in cells}) for _, cells in shown) for d in (0, 1))
-    figure, panels = style.grid(len(shown), max(1 + 1.4 * across, 4), 1.3 + 0.9 * up)
-    for axes, (title, cells) in zip(panels, shown, strict=True):
+    sheet = Sheet(len(shown), max(1.15 * across, 2.2), 0.75 * up)
+    for axes, (title, cells) in zip(sheet.panels, shown, strict=True):
         _grid(axes, results, cells, colours)
-        axes.set_title(title)
-    note = "The target with the most total reward, its lead over the runner-up, and its gain over "
-    note += "scratch. A cell is pale where the 95% interval of the paired lead includes 0; the "
-    note += "intervals are not corrected for choosing the winner. Means of "
-    style.caption(figure, f"{note}{style.replicate_count(list(results.summary.replicates))}.")
-    return figure
+        sheet.title(axes, title)
+    return sheet.finish(
+        "The target with the most total reward, its lead over the runner-up, and its gain over "
+        "scratch. A cell is pale where the 95% interval of the paired lead includes 0; the "
+        "intervals are not corrected for choosing the winner.",
+        f"Means of {wording.replicates(results.summary.replicates)}.",
+    )
 
 
 def _grid(axes: Axes, results: Results, cells: Cells, colours: dict[str, str]) -> None:
@@ -58,7 +59,7 @@ def _grid(axes: Axes, results: Results, cells: Cells, colours: dict[str, str]) -
         text = f"{first}\nlead {number(lead)}"
         if (baseline := arms[first].baseline) in results.outcomes:
             gain = (rewards[first] - results.metrics_of(baseline).total_reward).mean()
-            text += f"\ngain {number(gain)}"
+            text += f"\ngain {wording.signed(number(gain))}"
         x, y = epsilons.index(epsilon), step_sizes.index(step_size)
         look: dict[str, Any] = {"facecolor": colours[first], "alpha": 1 if low > 0 else 0.2}
         axes.add_patch(Rectangle((x - 0.49, y - 0.48), 0.98, 0.96, **look))

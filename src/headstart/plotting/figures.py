@@ -1,62 +1,84 @@
-"""Finds and saves an experiment's figures.
+"""Which figures an experiment gets, and the saving of them.
 
-A figure is a module of this package with `draw(results, **options)`, which returns a Figure, or
-None if it has nothing to show. A module that writes other files has `save(results, folder)`,
-which returns their paths. It is drawn whenever the results hold the table that its `TABLE`
-names, and whenever a study lists it.
+A kind of figure is a function of the results and of a study's options. It returns a Figure, or
+None if it has nothing to show. It is drawn whenever the results hold its table, and whenever a
+study lists it. Modules are imported only then, since matplotlib is slow to load.
 """
 
 import inspect
-import pkgutil
-from importlib import import_module
+from collections.abc import Callable
 from pathlib import Path
-from types import ModuleType
+from pkgutil import resolve_name
 from typing import Any
+
+from pydantic import TypeAdapter, ValidationError
 
 from headstart.analysis.results import Results
 from headstart.core.errors import SettingError, unknown
 
-
-def kinds() -> dict[str, ModuleType]:
-    names = (found.name for found in pkgutil.iter_modules([str(Path(__file__).parent)]))
-    modules = {name: import_module(f"{__package__}.{name}") for name in names}
-    return {name: m for name, m in modules.items() if hasattr(m, "draw") or hasattr(m, "save")}
+FIGURES = {  # the function and the table of each kind
+    "learning_curves": ("learning_curves:draw", "episodes"),
+    "time_to_threshold": ("times:time_to_threshold", "episodes"),
+    "stacked_times": ("times:stacked_times", None),
+    "source_budget": ("source_budget:draw", None),
+    "potentials": ("potentials:draw", "potential"),
+    "best_target": ("best_target:draw", "potential"),
+    "features": ("features:draw", "features"),
+    "source_tasks": ("source_tasks:draw", "features"),
+    "k_relevance": ("k_relevance:draw", "k_relevance"),
+    "state_errors": ("mappings:state_errors", "state_errors"),
+    "action_errors": ("mappings:action_errors", "action_errors"),
+    "action_votes": ("mappings:action_votes", "action_votes"),
+    "variable_mapping": ("mappings:variable_mapping", "mapping_file"),
+    "trust": ("trust:draw", "trust"),
+}
+FILES = {  # these take a folder in place of options, and return the paths that they wrote
+    "similarity": ("similarity:save", "pilot"),
+    "episode": ("animation:save", "frames"),
+    "mapping_file": ("mappings:save", "mapping_file"),
+    "rules": ("rules:save", "rules"),
+}
+KINDS = FIGURES | FILES
 
 
 def check(wanted: list[dict[str, Any]]) -> None:
+    """Refuse a study's unknown kinds, and options that are unknown or of the wrong type."""
     for entry in wanted:
-        kind = entry.get("kind")
-        if kind not in kinds():
-            raise SettingError("study.figures", unknown("kind", kind, kinds()))
-        if hasattr(kinds()[kind], "draw"):
+        if (kind := str(entry.get("kind"))) not in KINDS:
+            raise SettingError("study.figures", unknown("kind", kind, KINDS))
+        for key, value in _options(entry).items():
+            allowed = dict(inspect.signature(_function(kind)).parameters) if kind in FIGURES else {}
+            allowed.pop("results", None)
+            if key not in allowed:
+                problem = unknown("option", key, ["name", *allowed])
+                raise SettingError("study.figures", f"{kind}: {problem}")
             try:
-                inspect.signature(kinds()[kind].draw).bind(None, **_options(entry))
-            except TypeError as error:
-                raise SettingError("study.figures", f"{kind}: {error}") from None
+                TypeAdapter(allowed[key].annotation).validate_python(value, strict=True)
+            except ValidationError as error:
+                problem = error.errors()[0]["msg"]
+                raise SettingError("study.figures", f"{kind}: {key}: {problem}") from None
 
 
 def save_all(results: Results, folder: Path) -> list[Path]:
-    from matplotlib import rc_context
+    from headstart.plotting import sheet
 
-    from headstart.plotting.style import RC
-
-    modules, listed = kinds(), results.manifest.figures
     tables = {"episodes", *results.table_names}
-    usual = [kind for kind, module in modules.items() if getattr(module, "TABLE", None) in tables]
-    entries = {kind: {"kind": kind} for kind in usual}
-    entries |= {Path(str(entry.get("name", entry["kind"]))).name: entry for entry in listed}
+    entries = {kind: {"kind": kind} for kind, (_, table) in KINDS.items() if table in tables}
+    for entry in results.manifest.figures:
+        entries[Path(str(entry.get("name", entry["kind"]))).name] = entry
     paths = []
-    with rc_context(RC):
+    with sheet.house_style():
         for name, entry in entries.items():
-            module = modules[entry["kind"]]
-            if hasattr(module, "save"):
-                paths += module.save(results, folder)
-            elif figure := module.draw(results, **_options(entry)):
-                paths += [png := folder / f"{name}.png", pdf := folder / f"{name}.pdf"]
-                figure.savefig(png)
-                figure.set_layout_engine("none")  # laying out is most of the work, so do it once
-                figure.savefig(pdf, metadata={"CreationDate": None})
+            function = _function(entry["kind"])
+            if entry["kind"] in FILES:
+                paths += function(results, folder)
+            elif figure := function(results, **_options(entry)):
+                paths += sheet.save(figure, folder, name)
     return paths
+
+
+def _function(kind: str) -> Callable[..., Any]:
+    return resolve_name(f"{__package__}.{KINDS[kind][0]}")
 
 
 def _options(entry: dict[str, Any]) -> dict[str, Any]:

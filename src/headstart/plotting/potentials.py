@@ -1,6 +1,5 @@
 """The first replicate's potential in each arm, as a heat map with its greedy actions."""
 
-import textwrap
 from typing import Any
 
 import numpy as np
@@ -10,61 +9,86 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from headstart.analysis.results import Results
-from headstart.plotting import style
+from headstart.plotting import style, wording
+from headstart.plotting.sheet import MAX_PANELS, Handles, Sheet
 
-TABLE = "potential"
-ARROWS = {"north": (0, 1), "east": (1, 0), "south": (0, -1), "west": (-1, 0)}
-ARROWS |= {"left": (-1, 0), "right": (1, 0), "forward": (0, 1)}
-MARKS = "osD^vPX*"  # for actions that point nowhere
+COMPASS = {"north": (0, 1), "east": (1, 0), "south": (0, -1), "west": (-1, 0)}
+POINTERS = {"north": "^", "east": ">", "south": "v", "west": "<"}
+POINTERS |= {"forward": "^", "right": ">", "left": "<"}
+MARKS = "osDPX*ph"  # for actions that point nowhere
+WIDTH = 2.6
 
 
 def draw(results: Results, arms: list[str] | None = None) -> Figure | None:
-    labels = [label for label in arms or results.outcomes if label in results.outcomes]
-    mapped = [label for label in labels if TABLE in next(iter(results.outcomes[label].values()))]
-    if not mapped:
+    """Arms with the very same potential are shown once, unless `arms` names them."""
+    maps: dict[str, pd.DataFrame] = {}
+    mapped = 0
+    for label in arms or results.outcomes:
+        if table := next(iter(results.outcomes.get(label, {}).values()), {}).get("potential"):
+            rows = pd.DataFrame(table)[["across", "up", "x", "y", "value", "greedy"]]
+            mapped += 1
+            if arms or not any(rows.equals(seen) for seen in maps.values()):
+                maps[label] = rows
+    if not (shown := list(maps)[:MAX_PANELS]):
         return None
-    shown = mapped[: style.MAX_PANELS]
-    figure, panels = style.grid(len(shown), width=4.0, height=3.7)
-    for axes, label in zip(panels, shown, strict=True):
-        rows = results.table_of(label, TABLE)
-        _map(axes, rows[rows.replicate == rows.replicate.min()])
-        axes.set_title(textwrap.fill(label, 42))
-    note = (
-        "The potential of the best action, in the first replicate's target. Arrows and marks are "
+    sheet = Sheet(len(shown), WIDTH, WIDTH)
+    for axes, label in zip(sheet.panels, shown, strict=True):
+        _heat(axes, maps[label])
+        if marks := _actions(axes, maps[label]):
+            sheet.legend(axes, marks)
+        sheet.title(axes, wording.readable(label))
+    return sheet.finish(
+        "The potential Φ of the best action, in the first replicate's target.",
+        "Arrows and marks are the best actions, unless all tie.",
+        "Blank cells are never occupied."
+        * any(len(rows) < rows.x.nunique() * rows.y.nunique() for rows in maps.values()),
+        "Any other variables are at the middle of their ranges."
+        * (not all(map(_is_plan, maps.values()))),
+        "A potential that arms share is shown once." * (len(maps) < mapped),
+        wording.first(shown, [*maps], "potentials"),
     )
-    note += "the best actions, unless all tie. Blank cells are never occupied. Off a grid, the "
-    note += "other variables are at their middle."
-    if len(shown) < len(mapped):
-        note += f" The first {len(shown)} of {len(mapped)} arms are shown."
-    style.caption(figure, note)
-    return figure
 
 
-def _map(axes: Axes, rows: pd.DataFrame) -> None:
+def _is_plan(rows: pd.DataFrame) -> bool:
+    """Whether north is up the page."""
+    return (rows.across.iloc[0], rows.up.iloc[0]) == ("x", "y")
+
+
+def _heat(axes: Axes, rows: pd.DataFrame) -> None:
     values = rows.pivot(index="y", columns="x", values="value")
     x, y = values.columns.to_numpy(), values.index.to_numpy()
-    mesh = axes.pcolormesh(x, y, values, cmap="viridis", shading="nearest")
-    axes.get_figure().colorbar(mesh, ax=axes, label="Φ")  # type: ignore[union-attr]
-    cell = [np.diff(ticks).min() if len(ticks) > 1 else 1.0 for ticks in (x, y)]
-    best = rows.assign(action=rows.greedy.str.split("|")).explode("action")
-    marks: dict[str, Any] = {}
-    for action, at in best[best.action != ""].groupby("action"):
-        look: dict[str, Any] = {"color": "white", "edgecolor": style.INK, "linewidth": 0.4}
-        if action in ARROWS:
-            dx, dy = (np.full(len(at), 0.45 * d) for d in np.multiply(ARROWS[action], cell))
-            scale: dict[str, Any] = {
-                "angles": "xy",
-                "scale_units": "xy",
-                "scale": 1,
-                "width": 0.06 / max(len(x), 5),
-            }
-            axes.quiver(at.x, at.y, dx, dy, **look, **scale)
-        else:
-            marker = MARKS[len(marks) % len(MARKS)]
-            marks[action] = axes.scatter(at.x, at.y, min(200 / len(x), 100), marker=marker, **look)
+    if np.allclose(rows.value, rows.value.iloc[0], rtol=1e-9, atol=0):
+        # A colour bar would invent a range.
+        axes.pcolormesh(x, y, 0 * values, cmap="Greys", vmin=-1, vmax=4, shading="nearest")
+        text = f"Φ = {wording.signed(f'{rows.value.iloc[0]:.3g}')} throughout"
+        axes.text(0.5, 0.1, text, transform=axes.transAxes, ha="center", backgroundcolor="white")
+    else:
+        style.colour_bar(axes, axes.pcolormesh(x, y, values, shading="nearest"), "Φ")
     for axis, ticks in ((axes.xaxis, x), (axes.yaxis, y)):
         axis.set_major_locator(MaxNLocator(5, integer=bool((ticks % 1 == 0).all())))
     axes.set(xlabel=rows.across.iloc[0], ylabel=rows.up.iloc[0])
     axes.grid(visible=False)
-    if marks:
-        axes.legend(marks.values(), marks, loc="upper center", bbox_to_anchor=(0.5, -0.17), ncols=3)
+
+
+def _actions(axes: Axes, rows: pd.DataFrame) -> Handles:
+    """Arrows on a plan. Elsewhere they would seem to point along the axes, so marks with a key."""
+    ticks = [np.unique(rows[name]) for name in ("x", "y")]
+    cell = [np.diff(each).min() if len(each) > 1 else 1.0 for each in ticks]
+    best = rows.assign(action=rows.greedy.str.split("|")).explode("action").query("action != ''")
+    ties = best.groupby(level=0).action
+    count = ties.transform("size")
+    best["beside"] = best.x + cell[0] * 0.7 * (ties.cumcount() - (count - 1) / 2) / count
+    points = min(0.33 * 72 * WIDTH / max(map(len, ticks)), 9)
+    look: dict[str, Any] = {"color": "white", "edgecolor": style.INK, "linewidth": 0.4}
+    marks: Handles = {}
+    for i, (action, at) in enumerate(best.groupby("action")):
+        if action in COMPASS and _is_plan(rows):
+            dx, dy = (np.full(len(at), 0.45 * d) for d in np.multiply(COMPASS[action], cell))
+            width = 0.06 / max(len(ticks[0]), 5)
+            axes.quiver(
+                at.x, at.y, dx, dy, angles="xy", scale_units="xy", scale=1, width=width, **look
+            )
+        else:
+            marker = POINTERS.get(action, MARKS[i % len(MARKS)])
+            marks[action] = axes.scatter(at.beside, at.y, points**2, marker=marker, **look)
+    return marks

@@ -6,7 +6,6 @@ import pandas as pd
 
 from headstart.analysis.results import Results
 
-TABLE = "rules"
 REPLICATES = 3  # of each arm; `results.tables` has them all
 
 

@@ -9,9 +9,8 @@ from matplotlib.figure import Figure
 from headstart.analysis import similarity
 from headstart.analysis.results import Results
 from headstart.analysis.tables import write_csv
-from headstart.plotting import style
+from headstart.plotting import sheet, style, wording
 
-TABLE = "pilot"
 MARKERS = "os^DvP"
 
 
@@ -19,10 +18,8 @@ def save(results: Results, folder: Path) -> list[Path]:
     pairs = similarity.pairs(results)
     if pairs.empty:
         return []
-    figure = scatter(results, pairs)
-    figure.savefig(png := folder / "similarity.png")
-    figure.savefig(pdf := folder / "similarity.pdf", metadata={"CreationDate": None})
-    return [png, pdf, write_csv(pairs, folder / "similarity.csv")]
+    paths = sheet.save(scatter(results, pairs), folder, "similarity")
+    return [*paths, write_csv(pairs, folder / "similarity.csv")]
 
 
 def scatter(results: Results, pairs: pd.DataFrame) -> Figure:
@@ -32,24 +29,21 @@ def scatter(results: Results, pairs: pd.DataFrame) -> Figure:
         correlation = similarity.rank_correlation(results, pd.Series.mean, domain)
         return f"{name}: {count} pairs, rank correlation {correlation:.2f}"
 
-    figure, (axes,) = style.grid(1, width=5.8, height=5.6)
+    page = sheet.Sheet(1, 4.6, 3.8)
+    (axes,) = page.panels
     predictions = {arm.label: frame.predicted for arm, frame in similarity.piloted(results)}
-    handles = {}
     for i, (domain, rows) in enumerate(pairs.groupby("domain", sort=False)):
-        colour = style.COLOURS[i % len(style.COLOURS)]
+        colour = style.line(i)["color"]
         low, high = np.transpose([predictions[arm].quantile([0.25, 0.75]) for arm in rows.arm])
         axes.hlines(rows.measured, low, high, color=colour, lw=1, alpha=0.5)
-        (handles[named(str(domain), len(rows), str(domain))],) = axes.plot(
+        (page.key[named(str(domain), len(rows), str(domain))],) = axes.plot(
             rows.predicted, rows.measured, MARKERS[i % len(MARKERS)], color=colour, mec="white"
         )
     axes.axhline(0, color=style.GREY, lw=1)
     axes.axvline(0, color=style.GREY, lw=1)
     axes.set(xlabel="Predicted benefit", xlim=(-1.05, 1.05), title=named("All", len(pairs)))
     axes.set_ylabel("Measured benefit\n(share of scratch's time to threshold saved)")
-    style.legend(axes, handles)
-    style.caption(
-        figure,
-        f"Means of {style.replicate_count(list(results.summary.replicates))}. Lines span the "
-        "middle half of single pilots' predictions, and correlations are those of single pilots.",
+    return page.finish(
+        f"Means of {wording.replicates(results.summary.replicates)}. Lines span the middle half "
+        "of single pilots' predictions, and correlations are those of single pilots."
     )
-    return figure

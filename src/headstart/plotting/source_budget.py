@@ -1,42 +1,36 @@
 """Total time against the time spent in the source, with the automatic budget among the swept."""
 
-from typing import Any
-
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import LogLocator, NullFormatter
 
 from headstart.analysis.manifest import ArmInfo
 from headstart.analysis.results import Results
 from headstart.analysis.statistics import interval
-from headstart.plotting import style
+from headstart.plotting import style, wording
+from headstart.plotting.sheet import MAX_PANELS, Handles, Sheet
 
 
 def draw(results: Results, within: float = 1.25) -> Figure | None:
     """A dotted line marks `within` times the best swept total."""
-    panels = [
-        arms
-        for arms in results.panels
-        if any(results.metrics_of(a.label).query("source_time > 0").total_time.any() for a in arms)
-    ][: style.MAX_PANELS]
-    if not panels:
+    paid = set(results.summary.query("source_time > 0 and total_time > 0").arm)
+    tasks = [task for task in wording.tasks(results) if paid & task.names.keys()]
+    if not (shown := tasks[:MAX_PANELS]):
         return None
-    figure, grid = style.grid(len(panels), width=3.9 if len(panels) > 1 else 5.6)
-    handles: dict[str, Any] = {}
-    for axes, arms in zip(grid, panels, strict=True):
-        handles |= _panel(axes, results, arms, within)
-    figure.legend(handles.values(), handles, loc="outside upper center", ncols=len(handles))
-    style.caption(
-        figure,
-        "Total time is the source's time plus the target's time to threshold. Means of "
-        f"{style.replicate_count(list(results.summary.replicates))}, with 95% bootstrap intervals.",
+    sheet = Sheet(len(shown), 3 if len(shown) > 1 else 4.2, 2.5)
+    for axes, task in zip(sheet.panels, shown, strict=True):
+        sheet.key |= _panel(axes, results, task.arms, within)
+        sheet.title(axes, task.title)
+    return sheet.finish(
+        "Total time is the source's time plus the target's time to threshold.",
+        "Both axes are logarithmic.",
+        f"Means of {wording.replicates(results.summary.replicates)}, with 95% bootstrap intervals.",
+        wording.first(shown, tasks, "tasks"),
     )
-    return figure
 
 
-def _panel(axes: Axes, results: Results, arms: list[ArmInfo], within: float) -> dict[str, Any]:
-    scoring, handles = arms[0].scoring, dict[str, Any]()
+def _panel(axes: Axes, results: Results, arms: list[ArmInfo], within: float) -> Handles:
+    scoring, handles = arms[0].scoring, Handles()
     rows = []
     for arm in arms:
         times = results.metrics_of(arm.label)[["source_time", "total_time"]] * scoring.time_scale
@@ -47,7 +41,7 @@ def _panel(axes: Axes, results: Results, arms: list[ArmInfo], within: float) -> 
             rows.append((auto, times.source_time.mean(), *interval(times.total_time.to_numpy())))
     points = pd.DataFrame(rows, columns=["auto", "source", "total", "low", "high"])
     for auto, each in points.sort_values("source").groupby("auto"):
-        name, shape, colour = ("auto", "D", 1) if auto else ("fixed budgets", "o-", 0)
+        name, shape, colour = ("automatic budget", "D", 1) if auto else ("fixed budgets", "o-", 0)
         axes.vlines(each.source, each.low, each.high, color=style.COLOURS[colour], lw=1)
         (handles[name],) = axes.plot(
             each.source, each.total, shape, color=style.COLOURS[colour], ms=7 if auto else 4
@@ -55,15 +49,9 @@ def _panel(axes: Axes, results: Results, arms: list[ArmInfo], within: float) -> 
         if not auto:
             limit = axes.axhline(within * each.total.min(), color=style.GREY, ls=":")
             handles[f"{within:g} times the best"] = limit
-    axes.set(xscale="log", yscale="log", title=arms[0].columns["domain"])
+    axes.set(xscale="log", yscale="log")
     axes.set_xlabel(f"Source time ({scoring.time_unit})")
     axes.set_ylabel(f"Total time ({scoring.time_unit})")
-    for axis in (axes.xaxis, axes.yaxis):
-        low, high = axis.get_view_interval()
-        subs = (
-            (1, 3) if high > 20 * low else (1, 2, 5) if high > 5 * low else (1, 1.5, 2, 3, 4, 5, 7)
-        )
-        axis.set_major_locator(LogLocator(subs=subs))
-        axis.set_minor_formatter(NullFormatter())
-        style.plain_numbers(axis)
+    style.number_ticks(axes.xaxis)
+    style.number_ticks(axes.yaxis)
     return handles

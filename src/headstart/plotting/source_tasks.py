@@ -1,7 +1,6 @@
 """Each selector's accuracy, and the reward that it earns, against the number of source tasks."""
 
 from collections import defaultdict
-from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -12,9 +11,8 @@ from scipy.stats import binomtest
 from headstart.analysis.manifest import ArmInfo
 from headstart.analysis.results import Results
 from headstart.analysis.statistics import interval
-from headstart.plotting import style
-
-TABLE = "features"
+from headstart.plotting import style, wording
+from headstart.plotting.sheet import MAX_PANELS, Handles, Sheet
 
 Lines = dict[str, dict[int, ArmInfo]]  # by selector, and then by the number of source tasks
 Interval = tuple[float, float, float]
@@ -22,29 +20,28 @@ Interval = tuple[float, float, float]
 
 def draw(results: Results) -> Figure | None:
     """If a sweep varies `source.tasks`."""
-    shown = [(panel[0].title, lines) for panel in results.panels if (lines := _lines(panel))]
-    shown = shown[: style.MAX_PANELS // 2]
+    shown = [(task.title, lines) for task in wording.tasks(results) if (lines := _lines(task.arms))]
+    shown = shown[: MAX_PANELS // 2]
     if not shown:
         return None
     names = list(dict.fromkeys(name for _, lines in shown for name in lines))
     known = "selection" in results.table_names
     measures = [("Share with exactly the right features", _accuracy)] * known
-    measures += [("Total reward, less that of scratch", _gain)]
-    figure, panels = style.grid(len(measures) * len(shown), 4.8, 3.9, columns=len(measures))
+    measures += [("Gain in total reward over scratch", _gain)]
+    sheet = Sheet(len(measures) * len(shown), 3.6, 2.5, columns=len(measures))
     each = ((title, lines, *measure) for title, lines in shown for measure in measures)
-    for axes, (title, lines, label, measure) in zip(panels, each, strict=True):
+    for axes, (title, lines, label, measure) in zip(sheet.panels, each, strict=True):
         points = {
             name: {tasks: measure(results, arm) for tasks, arm in sorted(arms.items())}
             for name, arms in lines.items()
         }
-        _plot(axes, points, names)
-        axes.set(title=title, xlabel="Source tasks", ylabel=label)
-    note = (
-        f"Means of {style.replicate_count(list(results.summary.replicates))}, with 95% intervals: "
+        sheet.key |= _plot(axes, points, names)
+        axes.set(xlabel="Source tasks", ylabel=label)
+        sheet.title(axes, title)
+    return sheet.finish(
+        f"Means of {wording.replicates(results.summary.replicates)}, with 95% intervals: "
+        "Wilson's for a share, and a bootstrap of paired differences for reward."
     )
-    note += "Wilson's for a share, and a bootstrap of paired differences for reward."
-    style.caption(figure, note)
-    return figure
 
 
 def _lines(panel: list[ArmInfo]) -> Lines:
@@ -75,21 +72,16 @@ def _gain(results: Results, arm: ArmInfo) -> Interval:
     return interval((own - baseline).to_numpy(float))
 
 
-def _plot(axes: Axes, points: dict[str, dict[int, Interval]], names: list[str]) -> None:
+def _plot(axes: Axes, points: dict[str, dict[int, Interval]], names: list[str]) -> Handles:
     handles = {}
     for name, line in points.items():
-        i = names.index(name) % len(style.COLOURS)
+        i = names.index(name)
         mean, low, high = np.transpose(list(line.values()))
         x = np.array(list(line)) * 1.025 ** (i - len(names) / 2)  # apart, so that the bars show
-        look: dict[str, Any] = {
-            "color": style.COLOURS[i],
-            "ls": style.DASHES[i % len(style.DASHES)],
-            "marker": "o",
-        }
-        spread = np.abs([mean - low, high - mean])
-        handles[name] = axes.errorbar(x, mean, spread, ms=3, elinewidth=0.8, **look)
+        axes.vlines(x, low, high, color=style.line(i)["color"], lw=0.8)
+        (handles[name],) = axes.plot(x, mean, marker="o", ms=3, **style.line(i))
     counts = sorted({tasks for line in points.values() for tasks in line})
     axes.set_xscale("log")
     axes.set_xticks(counts, list(map(str, counts)))
     axes.xaxis.set_minor_locator(NullLocator())
-    style.legend(axes, handles)
+    return handles

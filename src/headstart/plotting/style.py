@@ -1,121 +1,118 @@
-"""What all figures share: type, colours, panels and legends."""
+"""What figures share: the looks of arms, the ticks of axes, and matrices."""
 
-import math
-import textwrap
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
+import numpy as np
+import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
-from matplotlib.ticker import FuncFormatter
+from matplotlib.axis import Axis
+from matplotlib.cm import ScalarMappable
+from matplotlib.colors import Normalize
+from matplotlib.ticker import FixedLocator, FuncFormatter, MaxNLocator, NullLocator
 
 from headstart.analysis.manifest import ArmInfo
 from headstart.analysis.results import Results
+from headstart.plotting.wording import signed
 
-# Okabe and Ito's palette, which survives colour blindness. Dashes tell lines apart in print too.
-COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#882255", "#999933")
+# Okabe and Ito's palette and then Tol's, which survive colour blindness. Dashes help in print.
+COLOURS: tuple[str, ...] = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9")
+COLOURS += ("#882255", "#999933", "#332288", "#44AA99", "#AA4499", "#117733")
 DASHES = ("-", (0, (5, 1.5)), (0, (4, 1, 1, 1)), (0, (1.5, 1)))
 INK, GREY = "#222222", "#999999"
-MAX_PANELS = 12
+SAMPLE = 7  # the arms that stand for a crowd
+MAX_NUMBERS = 300  # a larger matrix shows colours alone
 
-RC: dict[Any, Any] = {
-    "font.size": 9,
-    "axes.titlesize": 9.5,
-    "axes.spines.top": False,
-    "axes.spines.right": False,
-    "axes.grid": True,
-    "axes.axisbelow": True,
-    "grid.color": "#EBEBEB",
-    "legend.frameon": False,
-    "legend.fontsize": 8,
-    "lines.linewidth": 1.5,
-    "pdf.fonttype": 42,  # publishers refuse Type 3 fonts
-    "savefig.dpi": 160,
-    "text.parse_math": False,  # a $ in a user's label is a dollar sign
-}
+Looks = dict[str, dict[str, Any]]  # by label
 
 
-def grid(
-    n: int, width: float = 5.2, height: float = 3.6, columns: int = 3
-) -> tuple[Figure, list[Axes]]:
-    """A figure with n panels, each of the size given in inches."""
-    columns = 2 if n == 4 and columns > 2 else min(n, columns)
-    rows = math.ceil(n / columns)
-    figure = Figure((width * columns, height * rows), layout="constrained")
-    return figure, [figure.add_subplot(rows, columns, i + 1) for i in range(n)]
+def line(i: int) -> dict[str, Any]:
+    return {"color": COLOURS[i % len(COLOURS)], "linestyle": DASHES[i % len(DASHES)]}
 
 
-def caption(figure: Figure, text: str) -> None:
-    """A note under the figure on what it shows."""
-    wrapped = textwrap.fill(text, int(figure.get_figwidth() * 17))
-    figure.supxlabel(wrapped, fontsize=7.5, color="#555555")
-
-
-def legend(axes: Axes, handles: dict[str, Any], **options: Any) -> None:
-    """Below the axes, where it hides no data. Unlike matplotlib's own, it keeps `_labels`."""
-    room = axes.get_figure(root=True).get_figwidth() / axes.get_gridspec().ncols  # type: ignore[union-attr]
-    longest = max(map(len, handles), default=1)
-    columns = max(1, min(4, int(room * 14 // (longest + 8))))
-    placement: dict[str, Any] = {
-        "loc": "upper center",
-        "bbox_to_anchor": (0.5, 0),
-        "borderaxespad": 4.2,
-        "ncols": columns,
-    }
-    made = axes.legend(list(handles.values()), ["-"] * len(handles), **placement | options)
-    for text, label in zip(made.get_texts(), handles, strict=True):
-        text.set_text(textwrap.fill(label, 70))
-
-
-def plain_numbers(axis: Any) -> None:
-    """Ticks as 250k or 1.5M, with no exponent hidden in a corner."""
-
-    def short(value: float, _: Any) -> str:
-        largest = max(map(abs, axis.get_view_interval()))
-        size, suffix = (1e6, "M") if largest >= 2e6 else (1e3, "k") if largest >= 2e4 else (1, "")
-        suffix *= bool(value)
-        return f"{value / size:,g}{suffix}".replace("-", "\N{MINUS SIGN}")
-
-    axis.set_major_formatter(FuncFormatter(short))
-
-
-def line_styles(results: Results, arms: Sequence[ArmInfo]) -> dict[str, dict[str, Any]]:
-    """Baselines are black. Of too many arms, only those with the largest area get a colour."""
+def lines(results: Results, arms: Sequence[ArmInfo]) -> Looks:
+    """Baselines are black. Of a crowd, only some from the best to the worst get one."""
     baselines = {arm.baseline for arm in arms if arm.baseline != arm.label}
     dark = [arm.label for arm in arms if arm.label in baselines][: len(DASHES)]
     rest = [arm.label for arm in arms if arm.label not in dark]
     if len(rest) > len(COLOURS):
-        best = set(results.summary.set_index("arm").area[rest].nlargest(len(COLOURS)).index)
-        rest = [label for label in rest if label in best]
-    styles: dict[str, dict[str, Any]] = {
-        label: {"color": INK, "linestyle": DASHES[i]} for i, label in enumerate(dark)
-    }
-    for i, label in enumerate(rest):
-        styles[label] = {"color": COLOURS[i], "linestyle": DASHES[i % len(DASHES)]}
-    return styles
+        ranked = results.summary.set_index("arm").area[rest].sort_values().index
+        chosen = ranked[np.linspace(0, len(rest) - 1, SAMPLE).round().astype(int)]
+        rest = [label for label in rest if label in chosen]
+    looks = {label: line(i) | {"color": INK} for i, label in enumerate(dark)}
+    looks |= {label: line(i) for i, label in enumerate(rest)}
+    return {arm.label: looks[arm.label] for arm in arms if arm.label in looks}
 
 
-def facets(results: Results) -> list[tuple[str, list[ArmInfo]]]:
-    """Titles and arms for panels. A crowded task is split by baseline where that thins it out."""
-    found = []
-    for panel in results.panels:
-        groups: dict[str, list[ArmInfo]] = {}
-        for arm in panel:
-            groups.setdefault(arm.baseline, []).append(arm)
-        crowded = len(panel) > 6 and 1 < len(groups) <= MAX_PANELS // len(results.panels)
-        if crowded and min(map(len, groups.values())) > 1:
-            found += [(f"{panel[0].title}, against {name}", arms) for name, arms in groups.items()]
-        else:
-            found.append((panel[0].title, panel))
-    return found
+def by_baseline(arms: Sequence[ArmInfo]) -> list[list[ArmInfo]]:
+    baselines = dict.fromkeys(arm.baseline for arm in arms)
+    return [[arm for arm in arms if arm.baseline == baseline] for baseline in baselines]
 
 
-def remarks(row: Any, space: str = " ") -> list[str]:
-    """What an arm's bar of time does not show: runs that never arrived, or an unknown cost."""
-    found = [f"{row.reached}/{row.replicates}"] * (row.reached < row.replicates)
-    return found + [f"source cost{space}unknown"] * math.isnan(row.source_time)
+def number_ticks(axis: Axis) -> None:
+    """Round numbers, such as 250k, with no exponent hidden in a corner. Call it after plotting."""
+    low, high = sorted(axis.get_view_interval())
+    largest = max(-low, high)
+    logarithmic = axis.get_scale() != "linear"
+
+    def short(value: float, _: Any) -> str:
+        scale = abs(value) if logarithmic else largest / 2
+        size, suffix = (1e6, "M") if scale >= 1e6 else (1e3, "k")
+        if largest < 2e4 or scale < 1e3 or value == 0:
+            size, suffix = 1, ""
+        return signed(f"{value / size:,.10g}{suffix}")
+
+    ticks = _log_ticks(axis, low, high) if logarithmic else []
+    even = MaxNLocator(7, steps=[1, 2, 5, 10])
+    axis.set_major_locator(FixedLocator(ticks) if len(ticks) > 2 else even)
+    axis.set_minor_locator(NullLocator())
+    axis.set_major_formatter(FuncFormatter(short))
 
 
-def replicate_count(counts: Sequence[int]) -> str:
-    low, high = min(counts), max(counts)
-    return (f"{low}" if low == high else f"{low} to {high}") + " replicate" + "s" * (high != 1)
+def _log_ticks(axis: Axis, low: float, high: float) -> list[float]:
+    """The finest of the usual series that does not crowd the axis."""
+    least = getattr(axis.get_transform(), "linthresh", low)  # where a symmetric one turns linear
+    powers = 10.0 ** np.arange(np.floor(np.log10(least)), np.log10(max(-low, high)) + 1)
+    for multiples in ((1, 1.5, 2, 3, 5, 7), (1, 2, 3, 5), (1, 2, 5), (1, 3), (1,)):
+        sizes = [size for size in np.outer(powers, multiples).flat if size >= least]
+        ticks = [tick for tick in (*np.negative(sizes), 0, *sizes) if low <= tick <= high]
+        if len(ticks) <= 7:
+            break
+    return sorted(ticks)
+
+
+def matrix(
+    axes: Axes,
+    cells: pd.DataFrame,
+    text: Callable[[float], str] = "{:.0%}".format,
+    norm: Normalize | None = None,
+    colours: str = "Blues",
+) -> None:
+    """A table as shaded cells, by default of shares."""
+    values = cells.to_numpy(float)
+    mesh = axes.pcolormesh(values, cmap=colours, norm=norm or Normalize(0, 1))
+    if values.size <= MAX_NUMBERS:
+        dark = mesh.to_rgba(values)[..., 1] < 0.6
+        look: dict[str, Any] = {"ha": "center", "va": "center", "size": 9, "in_layout": False}
+        sparse = values.size > 64 and (values == 0).mean() > 0.5  # its zeros would hide the rest
+        for row, column in np.argwhere(np.isfinite(values)):
+            if values[row, column] or not sparse:
+                ink = "white" if dark[row, column] else INK
+                axes.text(column + 0.5, row + 0.5, text(values[row, column]), color=ink, **look)
+    else:
+        colour_bar(axes, mesh).set_major_formatter(FuncFormatter(lambda value, _: text(value)))
+    letters = 14 * axes.bbox.width / axes.figure.dpi / cells.shape[1]
+    turned: dict[str, Any] = {"rotation": 40, "ha": "right", "rotation_mode": "anchor"}
+    turned = turned if max(map(len, cells.columns)) > letters else {}
+    axes.set_xticks(np.arange(cells.shape[1]) + 0.5, cells.columns, **turned)
+    axes.set_yticks(np.arange(cells.shape[0]) + 0.5, cells.index)
+    axes.invert_yaxis()
+    axes.tick_params(length=0, labelsize=9.5)
+    axes.spines[:].set_visible(False)
+    axes.grid(visible=False)
+
+
+def colour_bar(axes: Axes, colours: ScalarMappable, title: str = "") -> Axis:
+    bar = axes.inset_axes((1.04, 0, 0.05, 1), title=title)
+    axes.figure.colorbar(colours, cax=bar, ticks=MaxNLocator(5))
+    return bar.yaxis
