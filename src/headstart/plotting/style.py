@@ -32,13 +32,17 @@ def line(i: int) -> dict[str, Any]:
 
 def lines(results: Results, arms: Sequence[ArmInfo]) -> Looks:
     """Baselines are black. Of a crowd, only some from the best to the worst get one."""
-    baselines = {arm.baseline for arm in arms if arm.baseline != arm.label}
-    dark = [arm.label for arm in arms if arm.label in baselines][: len(DASHES)]
-    rest = [arm.label for arm in arms if arm.label not in dark]
-    if len(rest) > len(COLOURS):
-        ranked = results.summary.set_index("arm").area[rest].sort_values().index
-        chosen = ranked[np.linspace(0, len(rest) - 1, SAMPLE).round().astype(int)]
-        rest = [label for label in rest if label in chosen]
+
+    def spread(labels: list[str], room: int, n: int) -> list[str]:
+        if len(labels) <= room:
+            return labels
+        ranked = results.summary.set_index("arm").area[labels].sort_values().index
+        chosen = ranked[np.linspace(0, len(labels) - 1, n).round().astype(int)]
+        return [label for label in labels if label in chosen]
+
+    baselines = {arm.baseline for arm in results.arms if arm.baseline != arm.label}
+    dark = spread([a.label for a in arms if a.label in baselines], len(DASHES), len(DASHES))
+    rest = spread([a.label for a in arms if a.label not in baselines], len(COLOURS), SAMPLE)
     looks = {label: line(i) | {"color": INK} for i, label in enumerate(dark)}
     looks |= {label: line(i) for i, label in enumerate(rest)}
     return {arm.label: looks[arm.label] for arm in arms if arm.label in looks}

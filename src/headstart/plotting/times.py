@@ -201,10 +201,10 @@ def _bars(axes: Axes, rows: pd.DataFrame, published: dict[str, float]) -> Handle
             handles[name] = axes.bar(x, times, 0.55, bottom=top, color=style.COLOURS[colour])
             top = top + times
     axes.vlines(x, rows.low, rows.high, color=style.INK, lw=1)
-    if (known := rows.index.isin(list(published))).any():
-        times = [published[label] for label in rows.index[known]]
+    if (known := np.flatnonzero(rows.index.isin(list(published)))).size:
+        theirs = [published[label] for label in rows.index[known]]
         (handles["published time in the target"],) = axes.plot(
-            x[known] + 0.37, times, "<", color=style.COLOURS[6], ms=7
+            x[known] + 0.37, theirs, "<", color=style.COLOURS[6], ms=7
         )
     look: dict[str, Any] = {"textcoords": "offset points", "ha": "center", "size": 9}
     for place, height, remark in zip(x, np.fmax(top, rows.high), rows.remark, strict=True):
