@@ -88,12 +88,12 @@ def test_of_a_crowd_both_the_best_and_the_worst_arm_are_named():
 
 
 def test_titles_and_names_say_only_what_tells_them_apart():
-    car = "car, target.steps=9, threshold.value="
+    car = "car, threshold.value="
     titles = {
         "a, car, source.settings.domain.goal=[1, 2], epsilon=0.1": car + "8",
         "b, car, epsilon=0.1": car + "8",
         "c": car + "7",
-        "d": "grid, size=5, target.steps=3",
+        "d": "grid, size=5",
     }
     tasks = wording.tasks(results({label: [outcome([1])] for label in titles}, titles))
     expected = ["car, threshold 8, epsilon=0.1", "car, threshold 7", "grid, size=5"]

@@ -141,3 +141,16 @@ def test_a_misspelt_usual_key_is_refused(tmp_path):
     content = "defaults: [gridworld, _self_]\nusual: {learner: {stepsize: 1}}"
     with pytest.raises(HeadstartError, match=r"Did you mean 'learner\.step_size'"):
         plan("domain=mine", folder_with(tmp_path, "domain/mine.yaml", content))
+
+
+def test_a_title_names_a_threshold_or_budget_only_to_tell_panels_apart(tmp_path):
+    (tmp_path / "study").mkdir()
+    (tmp_path / "study" / "mine.yaml").write_text(
+        "settings: transfer_method=none\n"
+        "arms:\n"
+        "  a: domain=mountain_car target.steps=9 threshold.value=8,7\n"
+        "  b: domain=gridworld domain.size=5 target.steps=3\n"
+    )
+    arms = make_plan(Composer(str(tmp_path)), ["study=mine"]).manifest.arms
+    cars = [f"mountain_car, threshold.value={value}" for value in (8, 7)]
+    assert [arm.title for arm in arms] == [*cars, "gridworld, size=5"]

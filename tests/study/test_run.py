@@ -40,6 +40,16 @@ def test_the_default_run_transfers_beside_scratch_and_writes_its_files(run, tmp_
     pd.testing.assert_frame_equal(loaded.summary, results.summary)
 
 
+def test_a_run_removes_its_forerunners_comparison_but_not_her_files(run, tmp_path):
+    folder = tmp_path / "plots" / "one"
+    folder.mkdir(parents=True)
+    for name in ("comparisons.csv", "potentials.png", "mine.png"):
+        (folder / name).touch()
+    run("domain=gridworld", "replicates=2", "target.episodes=5", "name=one", "figures=true")
+    left = {path.name for path in folder.iterdir()}
+    assert "mine.png" in left and not left & {"comparisons.csv", "potentials.png"}
+
+
 def test_a_sweep_trains_each_source_and_each_baseline_once(run, trained):
     results = run(*GRID, "-m", "mapping=identity,shuffled", "transfer_method=none,q_reuse")
     assert results.summary.arm.tolist() == ["scratch", "q_reuse, identity", "q_reuse, shuffled"]

@@ -13,7 +13,7 @@ def summary(results: Results) -> pd.DataFrame:
     """
     if "features" not in results.table_names:
         return pd.DataFrame(columns=COLUMNS)
-    groups = results.tables["features"].groupby(["arm", "feature"], sort=False, as_index=False)
+    groups = results.table("features").groupby(["arm", "feature"], sort=False, as_index=False)
     return groups.agg(
         kept=("kept", "mean"), score=("score", "mean"), why=("why", lambda why: why.mode()[0])
     )

@@ -30,17 +30,17 @@ class Results:
     @cached_property
     def episodes(self) -> pd.DataFrame:
         """A row for each learning episode in the target, counted from 0."""
-        return self._table("episodes")
+        return self.table("episodes")
 
     @cached_property
     def evaluations(self) -> pd.DataFrame:
         """A row for each greedy episode. `episode` is the learning episode that it followed."""
-        return self._table("evaluations")
+        return self.table("evaluations")
 
     @cached_property
     def tables(self) -> dict[str, pd.DataFrame]:
         """Diagnostics by name, such as "mapping" and "features"."""
-        return {name: self._table(name) for name in self.table_names}
+        return {name: self.table(name) for name in self.table_names}
 
     @cached_property
     def table_names(self) -> list[str]:
@@ -120,7 +120,7 @@ class Results:
             frames |= dict(iter(measured.groupby("arm", sort=False)))
         return {arm.label: frames[arm.label] for arm in self.arms}
 
-    def _table(self, name: str) -> pd.DataFrame:
+    def table(self, name: str) -> pd.DataFrame:
         frames = [self.table_of(arm.label, name) for arm in self.arms]
         rows = pd.concat([f for f in frames if len(f)] or frames[:1], ignore_index=True)
         return self._described(rows, np.repeat(np.arange(len(frames)), list(map(len, frames))))

@@ -37,6 +37,7 @@ LATEX = {character: f"\\{character}" for character in "&%$#_{}"} | {
     "→": r"$\to$",
 }
 WIDTH = 100
+OPTIONAL = ("comparisons.csv", "claims.csv", "features.csv")  # written only if they have rows
 
 
 def with_interval(value: float, low: float, high: float) -> str:

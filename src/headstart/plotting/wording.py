@@ -25,15 +25,7 @@ class Panel(NamedTuple):
 
 
 def tasks(results: Results) -> list[Panel]:
-    """A panel for each task. Its title names a threshold or budget only to tell it from another."""
-    titles = [_parts(arms[0].title) for arms in results.panels]
-    plain = [[p for p in title if not p.startswith(("threshold.", "target."))] for title in titles]
-    found = []
-    for arms, title, kept in zip(results.panels, titles, plain, strict=True):
-        namesakes = [other for other, same in zip(titles, plain, strict=True) if same == kept]
-        telling = [part for part in title if not all(part in other for other in namesakes)]
-        found.append(panel(", ".join(kept + telling), arms))
-    return found
+    return [panel(arms[0].title, arms) for arms in results.panels]
 
 
 def panel(title: str, arms: list[ArmInfo]) -> Panel:

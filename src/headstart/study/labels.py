@@ -13,7 +13,9 @@ def arm_labels(arms: list[Planned], varied: list[str]) -> list[str]:
     telling = [key for key in _differing(unnamed, varied) if key != "transfer_method"]
     labels: dict[str, None] = {}
     for arm in arms:
-        head = arm.name or _setting(arm, "transfer_method") or SCRATCH
+        # A method can also be given by its class alone, under the option `none`.
+        method = type(arm.built.arm.method).__name__ if arm.built.arm.sources else SCRATCH
+        head = arm.name or _setting(arm, "transfer_method") or method
         label = stem = _phrase(head, arm, arm.swept if arm.name else telling)
         copies = 1
         while label in labels:  # two baselines that differ only in what their arms brought

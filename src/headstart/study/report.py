@@ -41,6 +41,13 @@ def write_files(results: Results, folder: Path) -> list[Path]:
     return figures.save_all(results, folder) + tables.save_all(results, folder)
 
 
+def remove_outdated(folder: Path, current: list[Path]) -> None:
+    """An earlier run's figure or claims would pass for this run's. Other files are left alone."""
+    ours = [f"{kind}.{form}" for kind in figures.KINDS for form in ("png", "pdf")]
+    for path in {folder / name for name in (*ours, *tables.OPTIONAL)} - set(current):
+        path.unlink(missing_ok=True)
+
+
 def report(
     results: Results, store: Store, plot_dir: str, draw: bool = True, track: bool = True
 ) -> None:
@@ -54,6 +61,7 @@ def report(
             # Drawn aside and then moved, so that two runs under one name never mix their bytes.
             with TemporaryDirectory(dir=folder, prefix=".") as scratch:
                 files = [f.replace(folder / f.name) for f in write_files(results, Path(scratch))]
+            remove_outdated(folder, files)
         except OSError as error:
             problem = f"cannot write to {folder}: {error.strerror}"
             raise HeadstartError(f"{problem}. The results are stored") from None

@@ -19,6 +19,7 @@ from headstart.analysis.metrics import measure
 from headstart.analysis.statistics import interval
 from headstart.core.errors import HeadstartError, SettingError, require, unknown
 from headstart.core.records import Record
+from headstart.plotting import wording
 from headstart.study import search
 from headstart.study.arms import Planned, plan_arm
 from headstart.study.command import MAX_ARMS, Overrides, parse_flags
@@ -242,7 +243,7 @@ def _report(
         chosen = ["" if best[key] is np.nan else str(best[key]) for key in keys]
         score = tables.with_interval(best.score, best.low, best.high)
         lines.append([best.arm, str(len(rows)), *chosen, score])
-    note = f"Means of {table.replicates.max()} replicates on tuning seeds, with 95% intervals."
+    note = f"Means of {wording.replicates(table.replicates)} on tuning seeds, with 95% intervals."
     if metric in TIMES:
         note += " A run that never arrives counts as long as the longest run."
     print(tables.aligned(lines), "", textwrap.fill(note, 100), sep="\n")
