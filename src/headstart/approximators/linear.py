@@ -7,6 +7,7 @@ scalars S and g are kept such that the true weight is w + S·e and the true trac
 update then changes only S and g, and the two are folded into the weights when g becomes small.
 """
 
+import math
 from dataclasses import field
 
 import numpy as np
@@ -61,7 +62,7 @@ class Linear(Trainable):
         return self.store.reshape(self.agents, -1, self.row)[..., : self.actions]
 
     def finite(self) -> bool:
-        return bool(np.isfinite(self.store.sum()))
+        return math.isfinite(self.store.sum())
 
     def frozen(self) -> "Linear":
         copy = Linear(features=self.features.lenient(), agents=self.agents, actions=self.actions)
@@ -113,7 +114,7 @@ class TracedLinear(Linear):
         self.owed, self.scale = np.zeros(self.agents), np.ones(self.agents)
 
     def finite(self) -> bool:
-        return super().finite() and bool(np.isfinite(self.owed.sum()))
+        return super().finite() and math.isfinite(self.owed.sum())
 
     def frozen(self) -> Linear:
         copy = super().frozen()

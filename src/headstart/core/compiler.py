@@ -68,22 +68,29 @@ def jit(function: F) -> F:
 
 
 def kernel(function: F) -> F:
-    """Compile `function` for each kind of arguments it gets. It runs without the GIL."""
+    """Compile `function` for each kind of arguments it gets. It runs without the GIL.
+
+    A caller that repeats one kind can look its code up once, with `function.variant(...)`.
+    """
     remember(function.__module__)
     variants: dict[Any, Callable[..., Any]] = {}
     lock = threading.Lock()
 
-    @wraps(function)
-    def call(*arguments: Any) -> Any:
-        check_stop()
+    def variant(*arguments: Any) -> Callable[..., Any]:
         if getattr(_thread, "uncompiled", False):
-            return function(*arguments)
+            return function
         kinds = tuple(map(_kind, arguments))
         if (compiled := variants.get(kinds)) is None:
             with lock:
                 compiled = variants[kinds] = variants.get(kinds) or _compile(function, kinds)
-        return compiled(*arguments)
+        return compiled
 
+    @wraps(function)
+    def call(*arguments: Any) -> Any:
+        check_stop()
+        return variant(*arguments)(*arguments)
+
+    call.variant = variant  # type: ignore[attr-defined]
     overload(call, jit_options=helper_options(function), strict=False)(lambda *_, **__: function)
     return call  # type: ignore[return-value]
 

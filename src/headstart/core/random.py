@@ -34,7 +34,7 @@ class Random(Component):
 
     def spawn(self, *roles: str | int) -> "Random":
         """The independent stream for a role, however much has been drawn from this one."""
-        steps = (crc32(role.encode()) if isinstance(role, str) else int(role) for role in roles)
+        steps = [crc32(role.encode()) if isinstance(role, str) else int(role) for role in roles]
         return Random(seed=self.seed, path=(*self.path, *steps))
 
     def numpy(self) -> np.random.Generator:

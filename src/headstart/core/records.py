@@ -138,10 +138,10 @@ def _checking(cls: type, init: Callable[..., None]) -> Callable[..., None]:
     def checking_init(self: Record, **given: Any) -> None:
         validators = _validators(cls)
         for name, value in given.items():
-            if name not in validators:
-                raise SettingError(name, unknown("key", name, validators))
             try:
                 given[name] = validators[name](value)
+            except KeyError:
+                raise SettingError(name, unknown("key", name, validators)) from None
             except ValidationError as error:
                 problem = error.errors()[0]["msg"].removeprefix("Input ")
                 raise SettingError(name, f"{problem}, not {value!r}") from None

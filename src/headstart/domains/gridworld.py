@@ -23,6 +23,11 @@ def moves(size: int) -> Array:
     return ends.clip(0, size - 1).ravel()
 
 
+@cache
+def coordinates(size: int) -> tuple[Variable, ...]:
+    return tuple(Variable(name, 0, size - 1, discrete=True) for name in "xy")
+
+
 class Gridworld(Task):
     """Each step pays -1. With probability `slip`, a uniformly random move replaces the action."""
 
@@ -38,7 +43,7 @@ class Gridworld(Task):
 
     @property
     def variables(self) -> tuple[Variable, ...]:
-        return tuple(Variable(name, 0, self.size - 1, discrete=True) for name in "xy")
+        return coordinates(self.size)
 
     def reset(self, state: Array, rng: Random) -> None:
         state[0] = state[1] = 0

@@ -10,7 +10,16 @@ from dataclasses import field, replace
 
 import numpy as np
 
-from headstart.core.compiler import Buffer, Component, Constant, Local, kernel, localise, restore
+from headstart.core.compiler import (
+    Buffer,
+    Component,
+    Constant,
+    Local,
+    check_stop,
+    kernel,
+    localise,
+    restore,
+)
 from headstart.core.random import Random
 from headstart.core.records import Array, Table
 from headstart.core.task import Task
@@ -197,9 +206,11 @@ def prepare(task: Task, agent: Agent, budget: Budget, rng: Random) -> Run:
 def complete(run: Run, chunk: int | None = None) -> None:
     """Advance a run to the end of its budget, `chunk` decisions at a time if that is given."""
     decisions = chunk or run.agent.first_chunk
+    advance = Run.advance.variant(run, decisions)  # type: ignore[attr-defined]
     while not run.finished():
+        check_stop()
         start = time.perf_counter()
-        run.advance(decisions)
+        advance(run, decisions)
         run.drain()
         if chunk is None:
             speedup = min(CHUNK_SECONDS / (time.perf_counter() - start), 1000)
