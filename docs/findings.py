@@ -9,10 +9,20 @@ ROOT = Path(__file__).parent.parent
 COLUMNS = ("claim", "published", "measured", "verdict")
 
 
+def discussion(study: str) -> str:
+    """A link to the page that explains a study: the one that links to its findings."""
+    for path in sorted((ROOT / "docs").glob("*.md")):
+        text = path.read_text(encoding="utf-8")
+        if f"(findings.md#{study})" in text:
+            return f"[{text.splitlines()[0].removeprefix('# ')}]({path.name})"
+    raise SystemExit(f"no page in docs/ links to findings.md#{study}")
+
+
 def section(study: Path, verdicts: Counter[str]) -> list[str]:
     folder = ROOT / "plots" / study.stem
     summary = study.read_text(encoding="utf-8").partition("\n")[0].removeprefix("# ")
-    lines = [f"## {study.stem}", "", f"{summary}.", "", f"`headstart study={study.stem}`", ""]
+    lines = [f"## {study.stem}", "", f"{summary}. See {discussion(study.stem)}.", ""]
+    lines += [f"`headstart study={study.stem}`", ""]
     lines += ["| Claim | Published | Measured [95% interval] | Verdict |", "|---|---|---|---|"]
     with (folder / "claims.csv").open(encoding="utf-8", newline="") as file:
         for claim in csv.DictReader(file):
@@ -35,7 +45,7 @@ def page() -> str:
         f"Of the {verdicts.total()} claims that the {len(studies)} shipped studies test, "
         f"{verdicts['holds']} hold, {verdicts['does not hold']} do not and "
         f"{verdicts['undecided']} are undecided. [Studies](studies.md#claims) says how a verdict "
-        "is computed, and each method's page discusses the claims that fail.",
+        "is computed, and the page linked under each study says why its claims fail.",
         "",
     ]
     return "\n".join(head + body)

@@ -80,7 +80,9 @@ def _log_ticks(axis: Axis, low: float, high: float) -> list[float]:
     for multiples in ((1, 1.5, 2, 3, 5, 7), (1, 2, 3, 5), (1, 2, 5), (1, 3), (1,)):
         sizes = [size for size in np.outer(powers, multiples).flat if size >= least]
         ticks = [tick for tick in (*np.negative(sizes), 0, *sizes) if low <= tick <= high]
-        if len(ticks) <= 7:
+        # Side by side, 2,000 and 3,000 would touch on any but a short stretch of the axis.
+        touching = axis is axis.axes.xaxis and {2, 3} <= {*multiples} and high > 10 * least
+        if len(ticks) <= 7 and not touching:
             break
     return sorted(ticks)
 
