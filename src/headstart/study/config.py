@@ -66,7 +66,8 @@ class Composer:
                 if folder not in sys.path:
                     sys.path.append(folder)
         self.loader = ConfigLoaderImpl(search_path)
-        self.options: Callable[[str], list[str]] = cache(self.loader.get_group_options)
+        # The loader's own method would copy all of Hydra's schemas for each group.
+        self.options: Callable[[str], list[str]] = cache(self.loader.repository.get_group_options)
         self.groups = [g for g in self.loader.list_groups("") if g != "hydra" and self.options(g)]
         self._compose = cache(self._compose_once)
         self._open_keys = cache(self._find_open_keys)
