@@ -7,20 +7,22 @@ thousandth arm of a sweep far cheaper than the first.
 import re
 import sys
 from collections.abc import Callable
-from copy import deepcopy
+from copy import copy, deepcopy
 from fnmatch import fnmatchcase
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import yaml
 from hydra import version
 from hydra._internal.config_loader_impl import ConfigLoaderImpl
+from hydra._internal.config_repository import ConfigRepository
 from hydra._internal.utils import create_config_search_path
-from hydra.core.config_search_path import SearchPathQuery
+from hydra.core.config_search_path import ConfigSearchPath, SearchPathQuery
 from hydra.core.utils import setup_globals
 from hydra.errors import HydraException
+from hydra.plugins.config_source import ConfigResult
 from hydra.types import RunMode
 from omegaconf import DictConfig, OmegaConf
 from omegaconf.errors import OmegaConfBaseException
@@ -47,6 +49,22 @@ def _usual(default: Any, *, _node_: Any, _root_: DictConfig) -> Any:
 OmegaConf.register_new_resolver("usual", _usual, replace=True)
 
 
+class _Repository(ConfigRepository):
+    """Parses each file once. Hydra copies its repository, schemas and all, for each composition."""
+
+    def initialize_sources(self, config_search_path: ConfigSearchPath) -> None:
+        super().initialize_sources(config_search_path)
+        self._parsed: dict[str, ConfigResult | None] = {}
+
+    def load_config(self, config_path: str) -> ConfigResult | None:
+        if config_path not in self._parsed:
+            self._parsed[config_path] = super().load_config(config_path)
+        return deepcopy(self._parsed[config_path])  # composing writes into it
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return copy(self)
+
+
 class Composer:
     """Hydra's config loader, apart from Hydra's global state, so that notebooks can reuse it."""
 
@@ -66,8 +84,8 @@ class Composer:
                 if folder not in sys.path:
                     sys.path.append(folder)
         self.loader = ConfigLoaderImpl(search_path)
-        # The loader's own method would copy all of Hydra's schemas for each group.
-        self.options: Callable[[str], list[str]] = cache(self.loader.repository.get_group_options)
+        self.loader.repository = _Repository(search_path)
+        self.options: Callable[[str], list[str]] = cache(self.loader.get_group_options)
         self.groups = [g for g in self.loader.list_groups("") if g != "hydra" and self.options(g)]
         self._compose = cache(self._compose_once)
         self._open_keys = cache(self._find_open_keys)

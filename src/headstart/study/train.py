@@ -5,8 +5,11 @@ import sys
 import threading
 import time
 from collections import Counter, defaultdict, deque
+from collections.abc import Iterator
 from concurrent.futures import CancelledError, ThreadPoolExecutor, wait
-from typing import NamedTuple
+from contextlib import suppress
+from itertools import chain
+from typing import Any, NamedTuple
 
 from threadpoolctl import threadpool_limits
 from tqdm import tqdm
@@ -34,18 +37,20 @@ class Job(NamedTuple):
 
 def train(jobs: list[Job], store: Store, threads: int) -> list[str]:
     """Store every replicate that can be finished, even on Ctrl-C. Return what failed, and why."""
-    waiting = deque((job, replicate) for job in jobs for replicate in job.replicates)
+    # One thread runs ahead through each arm's first replicate, which compiles what the arm needs.
+    # The others then learn, where they would all have waited for the compiler.
+    firsts = deque((job, replicate) for job in jobs for replicate in job.replicates[:1])
+    others = deque((job, replicate) for job in jobs for replicate in job.replicates[1:])
+    total = len(firsts) + len(others)
     finished: deque[tuple[str, int, Outcome]] = deque()
     failures: dict[str, None] = {}
     strikes: Counter[str] = Counter()
     sources, stop = SourceCache(store.folder), threading.Event()
 
-    def work() -> None:
+    def work(*queues: deque[tuple[Job, int]]) -> None:
         stop_when(stop)
-        while not stop.is_set():
-            try:
-                job, replicate = waiting.popleft()
-            except IndexError:
+        for job, replicate in chain(*map(drain, queues)):
+            if stop.is_set():
                 return
             try:
                 if strikes[job.key] < GIVE_UP_AFTER:
@@ -72,13 +77,14 @@ def train(jobs: list[Job], store: Store, threads: int) -> list[str]:
 
     pause = 0.2 if sys.stderr.isatty() else 10  # a log file wants few lines
     progress = tqdm(
-        total=len(waiting), unit=" replicates", delay=2, mininterval=pause, miniters=0, leave=False
+        total=total, unit=" replicates", delay=2, mininterval=pause, miniters=0, leave=False
     )
     pool, saved, last_save = ThreadPoolExecutor(threads), 0, time.monotonic()
     # One BLAS thread each: replicates fill the cores, and sums then have one order everywhere.
     with progress, threadpool_limits(1):
         try:
-            workers = [pool.submit(work) for _ in range(min(threads, len(waiting)))]
+            workers = [pool.submit(work, firsts, others)]
+            workers += [pool.submit(work, others, firsts) for _ in range(min(threads, total) - 1)]
             while wait(workers, timeout=0.2).not_done:
                 if time.monotonic() - last_save > SAVE_SECONDS:
                     saved, last_save = saved + save(), time.monotonic()
@@ -90,3 +96,10 @@ def train(jobs: list[Job], store: Store, threads: int) -> list[str]:
     for worker in workers:
         worker.result()
     return list(failures)
+
+
+def drain(queue: deque[Any]) -> Iterator[Any]:
+    """The items that no other thread takes first."""
+    with suppress(IndexError):
+        while True:
+            yield queue.popleft()
