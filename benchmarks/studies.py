@@ -4,7 +4,7 @@
 
 It does what `make reproduce` does, in a temporary folder or the one given, and with nothing
 compiled. `other` is all but learning: start-up, planning, analysis, figures and MLflow. Compiling
-happens during learning, and counts in full although another thread may learn meanwhile.
+is a part of learning's time, and takes one thread while the others learn.
 """
 
 import os
@@ -20,7 +20,7 @@ from headstart.study.config import Composer
 
 
 def timed(study, folder):
-    """The seconds in all, of learning without compiling, of compiling, and of the rest."""
+    """The seconds in all, of learning, of compiling within that, and of the rest."""
     command = [sys.executable, "-m", "headstart", f"study={study}"]
     environment = os.environ | {"NUMBA_CACHE_DIR": str(folder / "compiled")}
     start = time.perf_counter()
@@ -31,7 +31,7 @@ def timed(study, folder):
         sum(map(float, re.findall(rf"([\d.]+) s {activity}", log)))
         for activity in ("learning", "compiling")
     )
-    return total, learning - compiling, compiling, total - learning
+    return total, learning, compiling, total - learning
 
 
 def main(folder):

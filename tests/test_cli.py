@@ -1,3 +1,4 @@
+import os
 import signal
 import subprocess
 import sys
@@ -80,3 +81,18 @@ def test_sweeps_started_at_once_on_a_new_folder_all_succeed(folders):
     processes = [subprocess.Popen(command, stderr=subprocess.PIPE, text=True) for _ in range(3)]
     assert not any("MLflow was not" in process.communicate()[1] for process in processes)
     assert [process.returncode for process in processes] == [0, 0, 0]
+
+
+def test_a_reader_that_has_gone_causes_no_traceback():
+    reader, writer = os.pipe()
+    os.close(reader)
+    command = [sys.executable, "-m", "headstart", "list"]
+    done = subprocess.run(command, stdout=writer, stderr=subprocess.PIPE)
+    os.close(writer)
+    assert (done.returncode, done.stderr) == (141, b"")
+
+
+def test_a_missing_extra_is_named_with_its_packages(main, monkeypatch):
+    monkeypatch.setitem(sys.modules, "neat", None)
+    with pytest.raises(SystemExit, match=r"extra 'neat'.*pip install 'neat-python[^ ]*'"):
+        main("domain=job_scheduling", "learner=neat", "--cfg", "job")

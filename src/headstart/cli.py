@@ -23,8 +23,11 @@ def main() -> None:
             raise HeadstartError(unknown("command", command, COMMANDS))
         else:
             experiment(sys.argv[1:])
+        sys.stdout.flush()
     except HeadstartError as error:
         sys.exit(f"Error: {error}")
+    except BrokenPipeError:  # as after `| head`. Flushing on the way out would fail again
+        os._exit(141)
     except KeyboardInterrupt:
         print(
             "\nStopped. Finished replicates are stored; the same command resumes.", file=sys.stderr

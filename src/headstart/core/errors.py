@@ -1,8 +1,10 @@
 """Errors that a user can act on. The command line prints them without a traceback."""
 
+import shlex
 from collections.abc import Iterable
 from difflib import get_close_matches
 from importlib import import_module
+from importlib.metadata import requires
 from types import ModuleType
 
 
@@ -34,9 +36,11 @@ def require(module: str, extra: str) -> ModuleType:
     try:
         return import_module(module)
     except ModuleNotFoundError:
+        declared = [line.partition(";") for line in requires("headstart") or ()]
+        needed = [package for package, _, marker in declared if f'"{extra}"' in marker]
         raise HeadstartError(
-            f"'{module}' is not installed. It comes with the extra '{extra}': "
-            f'run pip install ".[{extra}]" in the Headstart checkout'
+            f"'{module}' is not installed. It comes with the extra '{extra}' "
+            f"(headstart[{extra}]). To add it, run: pip install {shlex.join(needed)}"
         ) from None
 
 

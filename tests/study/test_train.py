@@ -1,0 +1,31 @@
+from threading import Event
+from types import SimpleNamespace
+
+import numpy as np
+
+from headstart.study.store import Store
+from headstart.study.train import Job, train
+
+
+def job(key, replicates, before):
+    def replicate(seed, number, sources):
+        before(number)
+        return {"run": {"number": np.array([number])}}
+
+    return Job(key, key, SimpleNamespace(replicate=replicate), 0, replicates)
+
+
+def test_a_later_arm_compiles_while_an_earlier_one_learns(tmp_path):
+    second_began, store = Event(), Store(tmp_path)
+
+    def first(number):
+        assert number == 0 or second_began.wait(timeout=10)
+
+    jobs = [
+        job("first", [0, 1, 2, 3], first),
+        job("done", [], None),
+        job("second", [4, 7], lambda _: second_began.set()),
+    ]
+    assert train(jobs, store, threads=2) == []
+    assert sorted(store.outcomes("first")) == [0, 1, 2, 3]
+    assert sorted(store.outcomes("second")) == [4, 7]
