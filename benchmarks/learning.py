@@ -36,11 +36,9 @@ def ours(settings, steps, seeds, threads):
     """All of `headstart.run` but figures and MLflow: composing, learning, storing and analysing."""
 
     def learn():
-        with TemporaryDirectory() as folder, contextlib.redirect_stdout(io.StringIO()):
+        with contextlib.redirect_stdout(io.StringIO()):
             sizes = f"target.steps={steps} replicates={seeds} threads={threads}"
-            results = headstart.run(
-                [*f"{settings} {sizes} {QUIET}".split(), f"output_dir={folder}"]
-            )
+            results = headstart.run(f"{settings} {sizes} {QUIET}")
         (curves,) = results.curves.values()
         return seeds, statistics.mean(len(curve.lengths) for curve in curves.values())
 
@@ -65,9 +63,17 @@ def tuned_c(workload, steps, seeds):
     return lambda: (seeds, learn(seeds, steps) / seeds)
 
 
+def timed(learn):
+    """Its seconds and what it returns, in an empty folder so that it finds nothing stored."""
+    with TemporaryDirectory() as folder, contextlib.chdir(folder):
+        start = time.perf_counter()
+        answer = learn()
+        return time.perf_counter() - start, *answer
+
+
 def race(workload):
     settings, steps, seeds = WORKLOADS[workload]
-    ours(settings, 10, 2, 1)()  # compiled before the clock starts, as the peers are
+    timed(ours(settings, 10, 2, 1))  # compiled before the clock starts, as the peers are
     entrants = {
         "C, one core": (steps, tuned_c(workload, steps, seeds // 40 * 8)),
         "Headstart, one thread": (steps, ours(settings, steps, seeds, 1)),
@@ -88,9 +94,8 @@ def race(workload):
     speeds, episodes = {name: [] for name in entrants}, {}
     for _ in range(ROUNDS):
         for name, (length, learn) in entrants.items():
-            start = time.perf_counter()
-            count, episodes[name] = learn()
-            speeds[name].append(count * length / (time.perf_counter() - start) / 1e6)
+            seconds, count, episodes[name] = timed(learn)
+            speeds[name].append(count * length / seconds / 1e6)
     median = {name: statistics.median(values) for name, values in speeds.items()}
     print(f"\nW{workload:<36} M steps/s  episodes   × C  × JAX  × one thread")
     for name, speed in median.items():
