@@ -18,7 +18,7 @@ from headstart import Random
 from headstart.approximators.table import Table
 from headstart.approximators.tiles import Tiles
 from headstart.domains import gridworld, mountain_car
-from headstart.domains.gymnasium import Gymnasium
+from headstart.interop.gymnasium.domain import Gymnasium
 from headstart.learners.base import Budget
 from headstart.learners.prior import Prior
 from headstart.learners.td import QLearning, Sarsa

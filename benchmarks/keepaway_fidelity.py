@@ -7,14 +7,14 @@ Seed 1 was used while the simulator was calibrated, so the seeds here start at 1
 import numpy as np
 
 from headstart.approximators.tiles import Tiles
-from headstart.core.compiler import Component, kernel
+from headstart.core.compile.compiler import Component, kernel
 from headstart.core.random import Random
 from headstart.core.records import Array
 from headstart.domains.keepaway.referee import OUT
 from headstart.domains.keepaway.task import Keepaway
 from headstart.learners.agent import RandomAgent
 from headstart.learners.base import Budget
-from headstart.learners.fixed import AlwaysHold, HandCoded
+from headstart.learners.fixed import AlwaysHold, HandCodedPolicy
 from headstart.learners.prior import Prior
 from headstart.learners.td import Sarsa
 
@@ -53,7 +53,9 @@ def fixed_policies() -> None:
     print("|---" * 9 + "|")
     for keepers, size, perception, policy, mean, deviation, median, out in SERVER:
         task = Keepaway(keepers=keepers, takers=keepers - 1, field_size=size, perception=perception)
-        agents = {learner.name: learner.agent(task) for learner in (AlwaysHold(), HandCoded())}
+        agents = {
+            learner.name: learner.agent(task) for learner in (AlwaysHold(), HandCodedPolicy())
+        }
         agent = agents.get(policy, RandomAgent(actions=keepers))
         log = np.zeros((EPISODES, 2))
         watch(task, agent, task.blank_state(), Random(seed=SEED), log)

@@ -12,11 +12,11 @@ import time
 from collections.abc import Callable
 from functools import cache
 
+from headstart.config.build import build
+from headstart.config.composer import Composer
 from headstart.core.random import Random
 from headstart.mappings.context import Context
 from headstart.pipeline import Arm, no_cache
-from headstart.study.build import build
-from headstart.study.config import Composer
 
 COMPOSER = Composer()
 SHUFFLES = 25

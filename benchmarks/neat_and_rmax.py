@@ -17,11 +17,11 @@ from headstart.core.random import Random
 from headstart.domains.job_scheduling import JOBS, JobScheduling
 from headstart.domains.mountain_car import MountainCar3D
 from headstart.learners.base import Budget
-from headstart.learners.evolution import Evolution
-from headstart.learners.fitted_rmax import FittedRmax
+from headstart.learners.fitted_rmax.learner import FittedRmax
 from headstart.learners.loop import complete, interact, prepare
-from headstart.learners.neat import Neat, Trials
-from headstart.learners.population import input_scale
+from headstart.learners.neat.evolution import Evolution
+from headstart.learners.neat.learner import Neat, Trials
+from headstart.learners.neat.population import input_scale
 from headstart.learners.prior import Prior
 
 

@@ -21,9 +21,9 @@ CACHE = TemporaryDirectory()
 os.environ["NUMBA_CACHE_DIR"] = CACHE.name
 
 import headstart  # noqa: E402
+from headstart.config.arms import checked_arm  # noqa: E402
+from headstart.config.composer import Composer  # noqa: E402
 from headstart.learners.td import TD  # noqa: E402
-from headstart.study.arms import checked_arm  # noqa: E402
-from headstart.study.config import Composer  # noqa: E402
 
 # An option is timed in the first of these runs that takes it.
 RUNS = (

@@ -14,8 +14,8 @@ import tracemalloc
 import numpy as np
 
 from headstart.core.task import Variable
-from headstart.mappings.selectors import CrossValidated, FsTek
-from headstart.mappings.task_values import Sample, TaskValues
+from headstart.transfer.potentials.selectors import CrossValidated, FsTek
+from headstart.transfer.potentials.task_values import Sample, TaskValues
 
 FEATURES, ACTIONS = 20, 4
 VARIABLES = [Variable(f"f{i}", 0, 1, discrete=True) for i in range(FEATURES)]

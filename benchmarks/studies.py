@@ -16,7 +16,7 @@ import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from headstart.study.config import Composer
+from headstart.config.composer import Composer
 
 
 def timed(study, folder):

@@ -9,10 +9,10 @@ import pandas as pd
 import pytest
 
 import headstart
-from headstart.core.compiler import uncompiled
-from headstart.study.arms import plan_arm
-from headstart.study.check import check_arm, check_domain
-from headstart.study.config import Composer
+from headstart.commands.check import check_arm, check_domain
+from headstart.config.arms import plan_arm
+from headstart.config.composer import Composer
+from headstart.core.compile.compiler import uncompiled
 from headstart.study.plan import make_plan
 
 EXAMPLES = Path(__file__).parents[1] / "examples"

@@ -1,7 +1,7 @@
 # Any Gymnasium environment with discrete actions, named by domain.id
 defaults:
   - override /learner@_global_.learner: q_learning
-_target_: headstart.domains.gymnasium.Gymnasium
+_target_: headstart.interop.gymnasium.domain.Gymnasium
 id: FrozenLake-v1  # module:Name-v0 imports the module that registers it
 kwargs: {}  # for gymnasium.make
 vary: {}  # arguments drawn for each task: a list, {low: , high: } or {call: module.function}

@@ -1,2 +1,2 @@
 # Keeps every feature
-_target_: headstart.mappings.selectors.All
+_target_: headstart.transfer.potentials.selectors.All

@@ -1,3 +1,3 @@
 # Drops the features of low relevance on the pooled source tasks, without extrapolation
-_target_: headstart.mappings.selectors.Pooled
+_target_: headstart.transfer.potentials.selectors.Pooled
 threshold: ${usual:0.01}  # a share of the values' variance

@@ -1,5 +1,5 @@
 # Fitted R-max: plans in a model made of instances, for tasks with few variables
-_target_: headstart.learners.fitted_rmax.FittedRmax
+_target_: headstart.learners.fitted_rmax.learner.FittedRmax
 points: ${usual:9}  # of the grid, along each continuous variable
 breadth: ${usual:0.15}  # of the kernel, as a share of each variable's range
 known: ${usual:1.0}  # the weight of instances at which an action is known at a point

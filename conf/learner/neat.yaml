@@ -1,5 +1,5 @@
 # NEAT: evolves a population of policy networks. Needs the extra `neat`
-_target_: headstart.learners.neat.Neat
+_target_: headstart.learners.neat.learner.Neat
 population: ${usual:50}
 episodes_per_network: ${usual:5}  # its fitness is their mean return
 survival: ${usual:0.2}

@@ -3,5 +3,5 @@ defaults:
   - master
   - _self_
 model:
-  _target_: headstart.mappings.models.Network
+  _target_: headstart.mappings.master.models.NetworkModel
 robust: false

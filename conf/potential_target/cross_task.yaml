@@ -1,5 +1,5 @@
 # The values of the best single policy for all source tasks
-_target_: headstart.transfer.cross_task.CrossTask
+_target_: headstart.transfer.potentials.cross_task.CrossTask
 search: gradient  # or genetic, the paper's
 features: null  # that the policy sees; null is all of them
 # The gradient search

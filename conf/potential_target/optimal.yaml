@@ -1,2 +1,2 @@
 # Each source task's optimal values
-_target_: headstart.transfer.targets.Optimal
+_target_: headstart.transfer.potentials.targets.Optimal

@@ -1,5 +1,5 @@
 # Learns with each prior and from scratch at once, and follows whichever pays
-_target_: headstart.transfer.guarded.Guarded
+_target_: headstart.transfer.guard.method.Guarded
 base: null  # q_reuse, shaping or value_function; null is the domain's usual one, or else q_reuse
 method: {}  # overrides for that method, such as transfer_method.method.form=state
 scratch: {}  # overrides for the learner that has no prior, such as step_size

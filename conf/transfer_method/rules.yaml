@@ -1,5 +1,5 @@
 # Rule transfer: a decision list that sums up the source's policy advises the learner
-_target_: headstart.transfer.rules.RuleTransfer
+_target_: headstart.transfer.rules.method.RuleTransfer
 form: ${usual:extra_action}  # or value_bonus, extra_variable
 bonus: ${usual:10.0}  # of value_bonus
 forced_episodes: ${usual:100}  # of the other forms, which follow the advice for so long

@@ -1,5 +1,5 @@
 # TIMBREL: Fitted R-max borrows the source's transitions where its own model is unknown
-_target_: headstart.transfer.timbrel.Timbrel
+_target_: headstart.learners.fitted_rmax.timbrel.Timbrel
 most_borrowed: 20  # instances, for one action at one point
 usual:
   with:

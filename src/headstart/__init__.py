@@ -8,8 +8,12 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from headstart.approximators.base import ValueFunction as ValueFunction
-    from headstart.core.compiler import Component as Component
-    from headstart.core.compiler import jit as jit
+    from headstart.commands.check import check as check
+    from headstart.commands.run import run as run
+    from headstart.commands.similarity import similarity as similarity
+    from headstart.commands.tune.command import tune as tune
+    from headstart.core.compile.compiler import Component as Component
+    from headstart.core.compile.compiler import jit as jit
     from headstart.core.errors import HeadstartError as HeadstartError
     from headstart.core.errors import SettingError as SettingError
     from headstart.core.mapping import Mapping as Mapping
@@ -21,34 +25,32 @@ if TYPE_CHECKING:
     from headstart.core.records import Probability as Probability
     from headstart.core.task import Task as Task
     from headstart.core.task import Variable as Variable
+    from headstart.interop.gymnasium.environments import (
+        register_environments as register_environments,
+    )
     from headstart.learners.prior import Prior as Prior
     from headstart.mappings.context import Context as Context
     from headstart.mappings.context import MappingFinder as MappingFinder
     from headstart.mappings.relevance import k_relevance as k_relevance
-    from headstart.mappings.selectors import Decision as Decision
-    from headstart.mappings.selectors import FeatureSelector as FeatureSelector
-    from headstart.study.check import check as check
-    from headstart.study.environments import register_environments as register_environments
     from headstart.study.report import load as load
-    from headstart.study.run import run as run
-    from headstart.study.similarity import similarity as similarity
-    from headstart.study.tune import tune as tune
     from headstart.transfer.base import TransferMethod as TransferMethod
     from headstart.transfer.base import source_values as source_values
-    from headstart.transfer.targets import PotentialTarget as PotentialTarget
+    from headstart.transfer.potentials.selectors import Decision as Decision
+    from headstart.transfer.potentials.selectors import FeatureSelector as FeatureSelector
+    from headstart.transfer.potentials.targets import PotentialTarget as PotentialTarget
 
 _HOMES = {
     "Array": "headstart.core.records",
-    "Component": "headstart.core.compiler",
+    "Component": "headstart.core.compile.compiler",
     "Context": "headstart.mappings.context",
     "Count": "headstart.core.records",
-    "Decision": "headstart.mappings.selectors",
-    "FeatureSelector": "headstart.mappings.selectors",
+    "Decision": "headstart.transfer.potentials.selectors",
+    "FeatureSelector": "headstart.transfer.potentials.selectors",
     "HeadstartError": "headstart.core.errors",
     "Mapping": "headstart.core.mapping",
     "MappingFinder": "headstart.mappings.context",
     "Positive": "headstart.core.records",
-    "PotentialTarget": "headstart.transfer.targets",
+    "PotentialTarget": "headstart.transfer.potentials.targets",
     "Prior": "headstart.learners.prior",
     "Probability": "headstart.core.records",
     "Random": "headstart.core.random",
@@ -58,15 +60,15 @@ _HOMES = {
     "ValueFunction": "headstart.approximators.base",
     "Variable": "headstart.core.task",
     "View": "headstart.core.mapping",
-    "check": "headstart.study.check",
-    "jit": "headstart.core.compiler",
+    "check": "headstart.commands.check",
+    "jit": "headstart.core.compile.compiler",
     "k_relevance": "headstart.mappings.relevance",
     "load": "headstart.study.report",
-    "register_environments": "headstart.study.environments",
-    "run": "headstart.study.run",
-    "similarity": "headstart.study.similarity",
+    "register_environments": "headstart.interop.gymnasium.environments",
+    "run": "headstart.commands.run",
+    "similarity": "headstart.commands.similarity",
     "source_values": "headstart.transfer.base",
-    "tune": "headstart.study.tune",
+    "tune": "headstart.commands.tune.command",
 }
 
 

@@ -37,7 +37,7 @@ def main() -> None:
 
 
 def experiment(arguments: list[str]) -> None:
-    from headstart.study import app
+    from headstart.commands import app
 
     app.main(arguments)
 
@@ -54,7 +54,7 @@ def report(arguments: list[str]) -> None:
 
 def ui(arguments: list[str]) -> None:
     """Browse the runs in MLflow, served on this machine only."""
-    from headstart.study.ui import ui as serve
+    from headstart.commands.ui import ui as serve
 
     given = _parse(ui, arguments, output_dir="outputs", port=None)
     if given.port is not None and not given.port.isdecimal():
@@ -64,7 +64,7 @@ def ui(arguments: list[str]) -> None:
 
 def list_options(arguments: list[str]) -> None:
     """Show every option of every config group, or of the group NAME."""
-    from headstart.study.config import Composer
+    from headstart.config.composer import Composer
 
     given = _parse(list_options, arguments, config_dir=None)
     composer = Composer(given.config_dir)
@@ -79,7 +79,7 @@ def list_options(arguments: list[str]) -> None:
 def check(arguments: list[str]) -> None:
     """Try the domains and methods of a run against the contracts that the built-in ones keep."""
     _, rest = _run_parser(check).parse_known_args(arguments)
-    from headstart.study.check import check as check_run
+    from headstart.commands.check import check as check_run
 
     check_run(rest)
 
@@ -87,7 +87,7 @@ def check(arguments: list[str]) -> None:
 def similarity(arguments: list[str]) -> None:
     """Rank the candidates in source.domain=[A,B,...], or in any sweep, from short pilots."""
     _, rest = _run_parser(similarity).parse_known_args(arguments)
-    from headstart.study.similarity import similarity as rank_sources
+    from headstart.commands.similarity import similarity as rank_sources
 
     rank_sources(rest)
 
@@ -106,7 +106,7 @@ def tune(arguments: list[str]) -> None:
     parser.add_argument("--trials", type=int, help="for each arm, by Optuna; without it, a grid")
     parser.add_argument("--metric", help="default: time_to_threshold, or area without a threshold")
     given, rest = parser.parse_known_args(arguments)
-    from headstart.study.tune import tune as tune_arms
+    from headstart.commands.tune.command import tune as tune_arms
 
     tune_arms(rest, given.over, given.trials, given.metric)
 

@@ -6,7 +6,15 @@ from dataclasses import field
 import numpy as np
 import pytest
 
-from headstart.core.compiler import Buffer, Component, Constant, Local, kernel, localise, restore
+from headstart.core.compile.compiler import (
+    Buffer,
+    Component,
+    Constant,
+    Local,
+    kernel,
+    localise,
+    restore,
+)
 from headstart.core.random import Random
 
 

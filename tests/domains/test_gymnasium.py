@@ -8,14 +8,14 @@ from headstart import HeadstartError, Random
 from headstart.approximators.mapped import tabulate
 from headstart.approximators.table import Table
 from headstart.approximators.tiles import Tiles
-from headstart.core.compiler import uncompiled
-from headstart.domains.gymnasium import Gymnasium, Tabulated
+from headstart.commands.check import check_domain
+from headstart.config.arms import plan_arm
+from headstart.config.composer import Composer
+from headstart.core.compile.compiler import uncompiled
+from headstart.interop.gymnasium.domain import Gymnasium, Tabulated
 from headstart.learners.base import Budget
 from headstart.learners.prior import Prior
 from headstart.learners.td import QLearning, Sarsa
-from headstart.study.arms import plan_arm
-from headstart.study.check import check_domain
-from headstart.study.config import Composer
 
 RANDOM_MAP = {"call": "gymnasium.envs.toy_text.frozen_lake.generate_random_map", "size": 4}
 

@@ -9,7 +9,7 @@ from headstart.core.random import Random
 from headstart.domains.keepaway.task import Keepaway
 from headstart.domains.mountain_car import MountainCar
 from headstart.learners.base import Budget
-from headstart.learners.fixed import AlwaysHold, HandCoded
+from headstart.learners.fixed import AlwaysHold, HandCodedPolicy
 from headstart.learners.prior import Prior
 from headstart.plotting.animation import save_gif
 
@@ -36,9 +36,9 @@ def by_hand(task, rng):
     [(20, "normal", 13.76, 0.2), (20, "exact", 43.94, 0.3)],
 )
 def test_hand_coded_keepers_last_as_long_as_on_the_server(size, perception, server, tolerance):
-    steps = play(HandCoded(), Keepaway(field_size=size, perception=perception), 3000).episodes[
-        "steps"
-    ]
+    steps = play(
+        HandCodedPolicy(), Keepaway(field_size=size, perception=perception), 3000
+    ).episodes["steps"]
     assert steps.mean() / 10 == pytest.approx(server, rel=tolerance)
 
 

@@ -4,11 +4,11 @@ from headstart.core.errors import SettingError
 from headstart.core.random import Random
 from headstart.domains.job_scheduling import JobScheduling
 from headstart.domains.mountain_car import MountainCar, MountainCar3D
-from headstart.domains.shuffled import Shuffled
+from headstart.domains.shuffled import ShuffledTask
 
 
 def test_by_name_it_is_the_same_task():
-    plain, task = JobScheduling(), Shuffled(task=JobScheduling()).sample(Random())
+    plain, task = JobScheduling(), ShuffledTask(task=JobScheduling()).sample(Random())
     assert task.names != plain.names and task.actions != plain.actions
     states, rngs = (plain.blank_state(), task.blank_state()), (Random(), Random())
     both = list(zip((plain, task), states, rngs, strict=True))
@@ -26,7 +26,7 @@ def test_by_name_it_is_the_same_task():
 
 def test_by_name_the_hand_coded_mapping_is_the_same():
     plain, source = MountainCar3D(max_steps=77), MountainCar()
-    task = Shuffled(task=plain, variable_order=(2, 0, 3, 1), action_order=(1, 2, 3, 4, 0))
+    task = ShuffledTask(task=plain, variable_order=(2, 0, 3, 1), action_order=(1, 2, 3, 4, 0))
     tables = [one.hand_coded(source)["per_plane"].table(one, source) for one in (plain, task)]
     first, second = (sorted(zip(*table.values(), strict=True)) for table in tables)
     assert first == second
@@ -35,4 +35,4 @@ def test_by_name_the_hand_coded_mapping_is_the_same():
 
 def test_an_order_must_be_a_permutation():
     with pytest.raises(SettingError, match="each of 0 to 1 once"):
-        Shuffled(task=MountainCar(), variable_order=(0, 0))
+        ShuffledTask(task=MountainCar(), variable_order=(0, 0))

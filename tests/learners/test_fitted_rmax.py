@@ -11,8 +11,8 @@ from headstart.domains.gridworld import EAST, NORTH, Gridworld
 from headstart.domains.job_scheduling import JobScheduling
 from headstart.domains.mountain_car import MountainCar, MountainCar3D
 from headstart.learners.base import Budget
-from headstart.learners.fitted_rmax import FittedRmax
-from headstart.learners.grid import Grid
+from headstart.learners.fitted_rmax.grid import Grid
+from headstart.learners.fitted_rmax.learner import FittedRmax
 from headstart.learners.loop import interact
 from headstart.learners.prior import Prior
 

@@ -14,9 +14,9 @@ from headstart.approximators.tiles import Tiles
 from headstart.core.random import Random
 from headstart.domains.job_scheduling import JobScheduling
 from headstart.learners.base import Budget
-from headstart.learners.evolution import Evolution
-from headstart.learners.neat import Neat
-from headstart.learners.population import InitialPopulation, Population
+from headstart.learners.neat.evolution import Evolution
+from headstart.learners.neat.learner import Neat
+from headstart.learners.neat.population import InitialPopulation, Population
 from headstart.learners.prior import Prior
 
 TASK = JobScheduling(types=(1, 3))
@@ -57,7 +57,7 @@ def test_our_genome_breeds_the_children_that_neat_pythons_own_does(monkeypatch):
 
     ours = weights()
     assert (ours.min(), ours.max()) == (-30, 30) and gc.isenabled()
-    monkeypatch.setattr("headstart.learners.breeding.Genome", neat.DefaultGenome)
+    monkeypatch.setattr("headstart.learners.neat.breeding.Genome", neat.DefaultGenome)
     assert np.array_equal(weights(), ours)
 
 

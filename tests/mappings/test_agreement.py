@@ -6,7 +6,7 @@ import pytest
 from headstart.core.mapping import Mapping, View
 from headstart.domains.gridworld import EAST, NORTH, Gridworld
 from headstart.learners.base import Experience, Transitions, no_transitions
-from headstart.mappings.agreement import agreement
+from headstart.transfer.similarity.agreement import agreement
 
 TASK = Gridworld()
 STATES = np.repeat(np.random.default_rng(0).integers(1, 9, (50, 2)), 20, axis=0).astype(float)

@@ -12,13 +12,13 @@ from headstart.core.task import Task, Variable
 from headstart.domains.hand_brake import HandBrake, HandBrake3D
 from headstart.domains.job_scheduling import JobScheduling
 from headstart.domains.mountain_car import MountainCar, MountainCar3D
-from headstart.domains.shuffled import Shuffled
+from headstart.domains.shuffled import ShuffledTask
 from headstart.learners.base import Budget
 from headstart.learners.fixed import RandomPolicy
 from headstart.learners.td import Sarsa
 from headstart.mappings.classifier import Classifier, objects
-from headstart.mappings.master import AverageBoth, Master, model_errors
-from headstart.mappings.models import Network
+from headstart.mappings.master.finder import AverageBoth, Master, model_errors
+from headstart.mappings.master.models import NetworkModel
 from headstart.mappings.samples import Sample
 from headstart.pipeline import Arm, no_cache
 
@@ -64,7 +64,7 @@ def matrix(context, table, column):
 
 @pytest.mark.parametrize("seed", range(4))
 def test_a_shuffled_3d_car_is_read_as_two_planes(seed):
-    context = found(Master(), Shuffled(task=MountainCar3D()), LEARNED_CAR, seed=seed)
+    context = found(Master(), ShuffledTask(task=MountainCar3D()), LEARNED_CAR, seed=seed)
     assert views(context) == PLANES
     errors = matrix(context, "action_errors", "error")
     assert {a: max(errors[a], key=errors[a].get) for a in OPPOSITES} == OPPOSITES
@@ -93,7 +93,7 @@ def test_both_searches_find_the_mapping_for_each_plane(finder):
 
 
 def test_the_papers_network_and_plain_means_find_the_planes():
-    finder = Master(model=Network(), robust=False, transitions=1500)
+    finder = Master(model=NetworkModel(), robust=False, transitions=1500)
     assert views(found(finder, MountainCar3D(), LEARNED_CAR)) == PLANES
 
 
@@ -145,7 +145,7 @@ def test_a_larger_source_leaves_variables_unmapped():
 
 
 def test_masked_actions_and_counts_are_mapped_by_the_reward():
-    target, source = Shuffled(task=JobScheduling()), JobScheduling(types=(1, 3))
+    target, source = ShuffledTask(task=JobScheduling()), JobScheduling(types=(1, 3))
     context = found(Master(), target, wandering(source))
     learned, truth = context.mappings[0], context.task.hand_coded(source)["hand_coded"]
     agree = learned.actions.sum(axis=0).argmax(axis=1) == truth.actions.sum(axis=0).argmax(axis=1)
@@ -155,7 +155,7 @@ def test_masked_actions_and_counts_are_mapped_by_the_reward():
 
 
 def test_the_classifier_votes_for_the_push_and_for_neutral():
-    context = found(Classifier(), Shuffled(task=MountainCar3D()), LEARNED_CAR)
+    context = found(Classifier(), ShuffledTask(task=MountainCar3D()), LEARNED_CAR)
     assert views(context) == PLANES
     votes = matrix(context, "action_votes", "votes")
     assert {a: min(votes[a], key=votes[a].get) for a in OPPOSITES} == OPPOSITES
@@ -165,7 +165,7 @@ def test_the_classifier_votes_for_the_push_and_for_neutral():
 
 def test_the_classifier_tells_objects_apart():
     finder = Classifier(objects=[[f"type*_age{age}" for age in (0, 50, 100, 150)]])
-    target = Shuffled(task=JobScheduling(types=(1, 3)))
+    target = ShuffledTask(task=JobScheduling(types=(1, 3)))
     context = found(finder, target, wandering(JobScheduling(types=(3, 1))))
     assert views(context) == {frozenset((name, name) for name in context.task.names)}
     with pytest.raises(SettingError, match="no type of object is in both"):

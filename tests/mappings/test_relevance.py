@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from headstart import HeadstartError, k_relevance
 from headstart.core.task import Variable
 from headstart.mappings import relevance
-from headstart.mappings.task_values import Sample, TaskValues
+from headstart.transfer.potentials.task_values import Sample, TaskValues
 
 NAN = math.nan
 STATES = np.array([[0, 0], [0, 1], [1, 0], [1, 1]])

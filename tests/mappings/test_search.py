@@ -6,18 +6,18 @@ import pytest
 
 from headstart.core.random import Random
 from headstart.domains.keepaway.task import Keepaway
-from headstart.domains.shuffled import Shuffled
+from headstart.domains.shuffled import ShuffledTask
 from headstart.learners.agent import RandomAgent
 from headstart.learners.base import Budget
 from headstart.learners.loop import interact
+from headstart.mappings.master.search import Matching, cover
+from headstart.mappings.master.signature import node_costs, signature
 from headstart.mappings.samples import usable
-from headstart.mappings.search import Matching, cover
-from headstart.mappings.signature import node_costs, signature
 
 
 def shuffled_keepaway(seed):
     rng = Random(seed=seed)
-    task = Shuffled(task=Keepaway()).sample(rng)
+    task = ShuffledTask(task=Keepaway()).sample(rng)
     seen = interact(task, RandomAgent(actions=3), Budget(episodes=400, transitions=5000), rng)
     return usable(task, seen.transitions, "target", "", skip=False)
 

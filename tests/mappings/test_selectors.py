@@ -4,8 +4,8 @@ import pytest
 from headstart import HeadstartError
 from headstart.core.task import Variable
 from headstart.mappings import relevance
-from headstart.mappings.selectors import All, CrossValidated, Fixed, FsTek, Pooled
-from headstart.mappings.task_values import Sample, TaskValues, number
+from headstart.transfer.potentials.selectors import All, CrossValidated, Fixed, FsTek, Pooled
+from headstart.transfer.potentials.task_values import Sample, TaskValues, number
 
 NAMES = ("domain", "task", "noise")
 VARIABLES = [Variable(name, 0, 2, discrete=True) for name in NAMES]
@@ -79,7 +79,7 @@ def test_large_values_are_not_copied_to_merge_a_few_states(monkeypatch):
     ]
     values = TaskValues.from_samples(VARIABLES, samples)
     merged = values.keeping(NAMES[:2])
-    monkeypatch.setattr("headstart.mappings.task_values.LARGE", 0)
+    monkeypatch.setattr("headstart.transfer.potentials.task_values.LARGE", 0)
     unmerged = values.keeping(NAMES[:2])
     assert unmerged.sums is values.sums and len(merged.sums) == 4 * 9
     expected = relevance.jackknife(merged, ["task"])

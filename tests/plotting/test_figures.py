@@ -11,8 +11,9 @@ from PIL import Image
 from headstart.analysis.manifest import ArmInfo, Manifest, Scoring
 from headstart.analysis.results import Results
 from headstart.core.errors import SettingError
-from headstart.plotting import figures, learning_curves, mappings, potentials, sheet, times, wording
+from headstart.plotting import figures, learning_curves, mappings, sheet, times, wording
 from headstart.plotting.animation import save_gif
+from headstart.transfer.potentials.figures import potentials
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning")
 

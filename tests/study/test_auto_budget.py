@@ -2,11 +2,11 @@ import numpy as np
 import pytest
 
 import headstart
+from headstart.config.composer import Composer
 from headstart.core.random import Random
 from headstart.pipeline import no_cache
-from headstart.study.auto_budget import recent_share
-from headstart.study.config import Composer
 from headstart.study.plan import make_plan
+from headstart.transfer.auto_budget.budget import recent_share
 
 GRID = ["domain=moved_goal", "transfer_method=q_reuse", "source.episodes=auto"]
 COMPOSER = Composer()

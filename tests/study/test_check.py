@@ -7,13 +7,13 @@ import pytest
 
 import headstart
 from headstart import HeadstartError
-from headstart.core.compiler import kernel, uncompiled
+from headstart.commands.check import check_arm, check_domain
+from headstart.config.arms import Planned
+from headstart.config.build import build, instantiate
+from headstart.config.composer import Composer
+from headstart.core.compile.compiler import kernel, uncompiled
 from headstart.core.random import Random
 from headstart.core.records import settings
-from headstart.study.arms import Planned
-from headstart.study.build import build, instantiate
-from headstart.study.check import check_arm, check_domain
-from headstart.study.config import Composer
 
 composer = Composer()
 

@@ -1,8 +1,8 @@
 import pytest
 
 import headstart
+from headstart.config.composer import Composer
 from headstart.core.errors import HeadstartError
-from headstart.study.config import Composer
 from headstart.study.plan import make_plan
 
 COMPOSER = Composer()

@@ -4,8 +4,8 @@ import pytest
 from gymnasium.utils.env_checker import check_env
 
 import headstart
-from headstart.core.compiler import uncompiled
-from headstart.study.config import Composer
+from headstart.config.composer import Composer
+from headstart.core.compile.compiler import uncompiled
 
 IDS = headstart.register_environments()
 

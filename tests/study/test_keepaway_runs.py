@@ -1,8 +1,8 @@
 import pytest
 from PIL import Image
 
+from headstart.config.composer import Composer
 from headstart.core.errors import HeadstartError
-from headstart.study.config import Composer
 from headstart.study.plan import make_plan
 
 BRIEF = ("domain=keepaway_3v2", "replicates=2", "target.episodes=30", "threshold.window=10")

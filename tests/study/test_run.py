@@ -7,7 +7,7 @@ import pytest
 import headstart
 from headstart.core.errors import HeadstartError
 from headstart.learners.td import TD
-from headstart.study.files import folder_name
+from headstart.store.files import folder_name
 
 GRID = ("domain=gridworld", "transfer_method=q_reuse", "target.episodes=30", "replicates=3")
 

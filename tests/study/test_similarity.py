@@ -7,9 +7,9 @@ from scipy.stats import spearmanr
 
 import headstart
 from headstart import cli
-from headstart.analysis import similarity
 from headstart.analysis.claims import estimate
 from headstart.analysis.manifest import Scoring
+from headstart.transfer.similarity import prediction as similarity
 
 GRID = ["domain=moved_goal", "domain.goal=[10,7]", "transfer_method=q_reuse", "target.pilot=150"]
 GOALS = "source.settings.domain.goal=[0,3],[10,7],[10,9],[5,10]"

@@ -9,9 +9,9 @@ from pathlib import Path
 import pytest
 
 import headstart
-from headstart.study import tracking
+from headstart.store import tracking
+from headstart.store.results import Store
 from headstart.study.report import index_all
-from headstart.study.store import Store
 
 GRID = ("domain=gridworld", "transfer_method=q_reuse", "target.episodes=300", "replicates=3")
 TRACKED = (*GRID, "tracking=true", "figures=true")

@@ -3,7 +3,7 @@ from types import SimpleNamespace
 
 import numpy as np
 
-from headstart.study.store import Store
+from headstart.store.results import Store
 from headstart.study.train import Job, train
 
 

@@ -7,10 +7,10 @@ import pytest
 
 import headstart
 from headstart import HeadstartError, cli
-from headstart.study import search
-from headstart.study.config import Composer
+from headstart.commands.tune import search
+from headstart.commands.tune.command import Trial, scored
+from headstart.config.composer import Composer
 from headstart.study.plan import make_plan
-from headstart.study.tune import Trial, scored
 
 CLIFF = ["domain=cliff", "feature_selector=all", "source.tasks=2", "replicates=3"]
 

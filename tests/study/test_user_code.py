@@ -8,9 +8,9 @@ from types import ModuleType
 import pytest
 
 from headstart import Random
-from headstart.core.compiler import kernel
+from headstart.core.compile.compiler import kernel
 from headstart.core.records import identity
-from headstart.domains.gymnasium import Gymnasium
+from headstart.interop.gymnasium.domain import Gymnasium
 
 HELPER = """
 from headstart import jit

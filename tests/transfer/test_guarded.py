@@ -6,7 +6,9 @@ import pytest
 
 from headstart.approximators.mapped import tabulate
 from headstart.approximators.table import Table
-from headstart.core.compiler import uncompiled
+from headstart.config.arms import plan_arm
+from headstart.config.composer import Composer
+from headstart.core.compile.compiler import uncompiled
 from headstart.core.errors import SettingError
 from headstart.core.random import Random
 from headstart.core.task import Task, Variable
@@ -17,13 +19,11 @@ from headstart.learners.prior import Prior
 from headstart.learners.td import ExpectedSarsa, QLearning, Sarsa
 from headstart.mappings.given import HandCoded
 from headstart.pipeline import Arm, no_cache
-from headstart.study.arms import plan_arm
-from headstart.study.config import Composer
-from headstart.transfer.guarded import Guarded
-from headstart.transfer.portfolio import Portfolio, team
+from headstart.transfer.guard.method import Guarded
+from headstart.transfer.guard.portfolio import Portfolio, team
+from headstart.transfer.guard.trust import Trust
+from headstart.transfer.potentials.shaping import LookBack
 from headstart.transfer.q_reuse import AddedValue, QReuse
-from headstart.transfer.shaping import LookBack
-from headstart.transfer.trust import Trust
 
 COMPOSER = Composer()
 SCRATCH = Arm(

@@ -6,13 +6,13 @@ from pathlib import Path
 
 import pytest
 
+from headstart.config.build import build
+from headstart.config.composer import Composer
 from headstart.core.errors import SettingError
-from headstart.learners.fitted_rmax import FittedRmax
+from headstart.learners.fitted_rmax.learner import FittedRmax
 from headstart.learners.fixed import RandomPolicy
-from headstart.learners.neat import Neat
+from headstart.learners.neat.learner import Neat
 from headstart.learners.td import ExpectedSarsa, QLearning, Sarsa
-from headstart.study.build import build
-from headstart.study.config import Composer
 
 PAGE = (Path(__file__).parents[2] / "docs" / "methods.md").read_text("utf-8")
 DESCRIBED = re.findall(r"^\| `(\w+)` \|[^|\n]+\|$", PAGE, re.MULTILINE)

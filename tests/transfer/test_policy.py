@@ -7,12 +7,12 @@ from headstart.approximators.tiles import Tiles
 from headstart.core.errors import SettingError
 from headstart.domains.job_scheduling import JobScheduling
 from headstart.learners.base import Budget
-from headstart.learners.neat import Neat
-from headstart.learners.population import Population
+from headstart.learners.neat.learner import Neat
+from headstart.learners.neat.policy_transfer import PolicyTransfer, translate
+from headstart.learners.neat.population import Population
 from headstart.learners.td import Sarsa
 from headstart.mappings.given import Identity
 from headstart.pipeline import Arm
-from headstart.transfer.policy import PolicyTransfer, translate
 
 SOURCE, TARGET = JobScheduling(types=(1, 3)), JobScheduling()
 LIKE = np.array([0, 1, 2, 3, 0, 1, 2, 3, 4, 5, 6, 7, 4, 5, 6, 7])  # each target cell's source cell

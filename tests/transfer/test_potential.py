@@ -17,13 +17,13 @@ from headstart.domains.mountain_car import MountainCar, MountainCar3D
 from headstart.learners.base import Budget
 from headstart.learners.planning import Planner
 from headstart.learners.td import QLearning, Sarsa
-from headstart.mappings.selectors import CrossValidated, Decision, FeatureSelector, Fixed
-from headstart.mappings.task_values import Sample
 from headstart.pipeline import Arm, no_cache
-from headstart.transfer import fitting
-from headstart.transfer.cross_task import CrossTask, SharedPolicy
-from headstart.transfer.shaping import Shaping
-from headstart.transfer.targets import OnPolicy, PotentialTarget
+from headstart.transfer.potentials import fitting
+from headstart.transfer.potentials.cross_task import CrossTask, SharedPolicy
+from headstart.transfer.potentials.selectors import CrossValidated, Decision, FeatureSelector, Fixed
+from headstart.transfer.potentials.shaping import Shaping
+from headstart.transfer.potentials.targets import OnPolicy, PotentialTarget
+from headstart.transfer.potentials.task_values import Sample
 
 SENSOR = Fixed(features=["sensor"])
 
@@ -138,7 +138,7 @@ def test_the_best_shared_policy_can_be_stochastic(search):
 
 def test_a_search_is_repeated_only_for_another_problem(monkeypatch):
     searches, climb = [], CrossTask.climb
-    monkeypatch.setattr("headstart.transfer.cross_task._found", {})
+    monkeypatch.setattr("headstart.transfer.potentials.cross_task._found", {})
     monkeypatch.setattr(CrossTask, "climb", lambda *given: searches.append(1) or climb(*given))
     games, context = guessing_games(), context_of(Cliff())
     first = CrossTask().solve(games, context)[0].values

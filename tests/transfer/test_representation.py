@@ -11,7 +11,7 @@ from headstart.core.random import Random
 from headstart.core.task import Task, Variable
 from headstart.domains.mountain_car import MountainCar
 from headstart.learners.base import Budget
-from headstart.learners.neat import Neat
+from headstart.learners.neat.learner import Neat
 from headstart.learners.td import Sarsa
 from headstart.mappings.given import Shuffled
 from headstart.pipeline import Arm, no_cache

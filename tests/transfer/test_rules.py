@@ -16,10 +16,10 @@ from headstart.learners.base import Budget
 from headstart.learners.td import Sarsa
 from headstart.mappings.given import HandCoded
 from headstart.pipeline import Arm
-from headstart.plotting import rules as text
-from headstart.transfer.advice import Advice
-from headstart.transfer.decision_list import DecisionList, learn_list
-from headstart.transfer.rules import RuleTransfer, translate
+from headstart.transfer.rules import figures as text
+from headstart.transfer.rules.advice import Advice
+from headstart.transfer.rules.decision_list import DecisionList, learn_list
+from headstart.transfer.rules.method import RuleTransfer, translate
 
 INF = np.inf
 PLANTED = DecisionList(

@@ -11,7 +11,7 @@ from headstart.learners import loop
 from headstart.learners.base import Budget
 from headstart.learners.td import QLearning, Sarsa
 from headstart.pipeline import Arm, no_cache
-from headstart.transfer.shaping import Shaping
+from headstart.transfer.potentials.shaping import Shaping
 
 
 class Grid(Gridworld):
@@ -36,7 +36,7 @@ PHI = np.random.default_rng(0).normal(size=(16, 4))
 
 @pytest.fixture(autouse=True)
 def no_diagnostics(monkeypatch):
-    monkeypatch.setattr("headstart.transfer.shaping.report_potential", lambda *_: None)
+    monkeypatch.setattr("headstart.transfer.potentials.shaping.report_potential", lambda *_: None)
 
 
 def learn(form, learner, task=TASK):

@@ -8,13 +8,13 @@ from headstart.core.errors import SettingError
 from headstart.core.mapping import Mapping, View
 from headstart.domains.mountain_car import MountainCar, MountainCar3D
 from headstart.learners.base import Budget, Transitions, no_transitions
-from headstart.learners.fitted_rmax import FittedRmax
-from headstart.learners.grid import Grid
-from headstart.learners.instances import CHANGE, DISCOUNT, REWARD, WEIGHT, InstanceModel
+from headstart.learners.fitted_rmax.grid import Grid
+from headstart.learners.fitted_rmax.instances import CHANGE, DISCOUNT, REWARD, WEIGHT, InstanceModel
+from headstart.learners.fitted_rmax.learner import FittedRmax
+from headstart.learners.fitted_rmax.timbrel import SourceInstances, Timbrel
 from headstart.learners.td import Sarsa
 from headstart.mappings.given import HandCoded
 from headstart.pipeline import Arm
-from headstart.transfer.timbrel import SourceInstances, Timbrel
 
 SOURCE, TARGET = MountainCar(), MountainCar3D()
 PER_PLANE = TARGET.hand_coded(SOURCE)["per_plane"]

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from headstart.core.random import Random
-from headstart.transfer.trust import Trust
+from headstart.transfer.guard.trust import Trust
 
 
 def bandit(learners=2, **settings):

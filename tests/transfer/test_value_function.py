@@ -19,11 +19,11 @@ from headstart.learners.td import Sarsa
 from headstart.mappings.context import Context, MappingFinder, Source
 from headstart.mappings.given import HandCoded, Shuffled
 from headstart.pipeline import Arm
-from headstart.transfer.guarded import Guarded
+from headstart.transfer.guard.method import Guarded
 from headstart.transfer.max_q_init import MaxQInit
+from headstart.transfer.potentials.shaping import Shaping
 from headstart.transfer.q_reuse import QReuse
-from headstart.transfer.rules import RuleTransfer
-from headstart.transfer.shaping import Shaping
+from headstart.transfer.rules.method import RuleTransfer
 from headstart.transfer.value_function import ValueFunctionTransfer
 
 SMALL, LARGE = Keepaway(), Keepaway(keepers=4, takers=3)

@@ -140,7 +140,9 @@ def estimate(measure: str, results: "Results") -> tuple[float, float, float]:
         return means(rows.groupby("replicate")[column].mean().reindex(index))
 
     def rank_correlation(domain: str | None = None) -> Array:
-        from headstart.analysis import similarity  # here, so that planning loads no pandas
+        from headstart.transfer.similarity import (
+            prediction as similarity,  # here, so that planning loads no pandas
+        )
 
         return similarity.rank_correlation(results, means, domain)
 

@@ -1,33 +1,27 @@
-"""Which features each arm kept for its potential, and why."""
+"""What the features add to a report. Each says so in the `reports.py` of its own folder.
 
-import pandas as pd
+    FIGURES    kind: (function, table). It is drawn for results that hold the table.
+    FILES      the same, for functions that write files of their own into a folder
+    TABLES     name: a function of the results, whose DataFrame is saved as NAME.csv
+    PRINTED    name: a function of the results and some arms' labels, which returns rows to print
+    MEASURES   name: a function that a claim's measure can call
 
-from headstart.analysis.results import Results
+A function is named as "module:function", so that it is imported only when it is needed.
+"""
 
-COLUMNS = ["arm", "feature", "kept", "score", "why"]
+from functools import cache
+from importlib import import_module
+from pathlib import Path
+from typing import Any
 
-
-def summary(results: Results) -> pd.DataFrame:
-    """A row for each arm and feature: the share of replicates that kept it, its mean score, and
-    the reason most often given.
-    """
-    if "features" not in results.table_names:
-        return pd.DataFrame(columns=COLUMNS)
-    groups = results.table("features").groupby(["arm", "feature"], sort=False, as_index=False)
-    return groups.agg(
-        kept=("kept", "mean"), score=("score", "mean"), why=("why", lambda why: why.mode()[0])
-    )
+PACKAGE = Path(__file__).parents[1]
 
 
-def rows(features: pd.DataFrame) -> list[list[str]]:
-    """For the terminal: the arms whose selectors scored the features, or nothing."""
-    scored = features.dropna(subset="score")
-    if scored.empty or scored.arm.nunique() > 4:  # features.csv has them all
-        return []
-    lines, previous = [["arm", "feature", "kept in", "mean score", "usual reason"]], None
-    for arm, feature, kept, score, why in scored[COLUMNS].itertuples(index=False):
-        lines.append(
-            [arm * (arm != previous), feature, f"{kept:.0%}", f"{round(score, 9) + 0:.3g}", why]
-        )
-        previous = arm
-    return lines
+@cache
+def declared(kind: str) -> dict[str, Any]:
+    """The entries of every feature's dictionary of this name, such as "FIGURES"."""
+    entries: dict[str, Any] = {}
+    for path in sorted(PACKAGE.rglob("reports.py")):
+        module = ".".join(path.relative_to(PACKAGE.parent).with_suffix("").parts)
+        entries |= getattr(import_module(module), kind, {})
+    return entries

@@ -53,6 +53,7 @@ class ArmInfo(Record):
     panel: str  # arms with the same panel learn the same task and are scored alike
     title: str  # of that panel
     config: dict[str, Any]
+    command: str = ""  # a shell command that runs this arm alone, with its baseline
 
 
 class Manifest(Record):

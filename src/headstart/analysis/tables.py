@@ -7,10 +7,10 @@ from typing import Any
 
 import pandas as pd
 
-from headstart.analysis import features
 from headstart.analysis.claims import number
 from headstart.analysis.manifest import ArmInfo, Scoring
 from headstart.analysis.results import Results
+from headstart.transfer.potentials import kept_features as features
 
 NAMES = {
     "time_to_threshold": "time to threshold",

@@ -2,7 +2,7 @@
 
 import os
 
-from headstart.core.compiler import Buffer, Component
+from headstart.core.compile.compiler import Buffer, Component
 from headstart.core.errors import SettingError
 from headstart.core.random import Random
 from headstart.core.records import Array, Record

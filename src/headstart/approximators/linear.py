@@ -13,7 +13,7 @@ from dataclasses import field
 import numpy as np
 
 from headstart.approximators.base import Trainable
-from headstart.core.compiler import Buffer, Component, Constant, Local
+from headstart.core.compile.compiler import Buffer, Component, Constant, Local
 from headstart.core.records import Array, NonNegative
 
 KEPT = np.array([0.0, 1.0])  # a look-up, where a multiplication would compile to a branch

@@ -6,7 +6,7 @@ from dataclasses import field
 import numpy as np
 
 from headstart.approximators.base import ValueFunction
-from headstart.core.compiler import Buffer, Constant, Local, kernel
+from headstart.core.compile.compiler import Buffer, Constant, Local, kernel
 from headstart.core.mapping import UNMAPPED, Mapping
 from headstart.core.records import Array
 from headstart.core.task import Task

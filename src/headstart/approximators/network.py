@@ -17,7 +17,7 @@ from dataclasses import field
 import numpy as np
 
 from headstart.approximators.base import Approximator, Trainable, ValueFunction, check_size
-from headstart.core.compiler import Buffer, Constant, Local
+from headstart.core.compile.compiler import Buffer, Constant, Local
 from headstart.core.random import Random
 from headstart.core.records import Array, Count, Positive
 from headstart.core.task import Task, Variable

@@ -18,7 +18,7 @@ from pydantic import Field
 from headstart.approximators.base import Approximator, check_size
 from headstart.approximators.linear import Features, Linear, TracedLinear
 from headstart.approximators.tiles import tile_width
-from headstart.core.compiler import Buffer, Constant, Local
+from headstart.core.compile.compiler import Buffer, Constant, Local
 from headstart.core.errors import SettingError
 from headstart.core.random import Random
 from headstart.core.records import Array, Count

@@ -7,7 +7,7 @@ import numpy as np
 
 from headstart.approximators.base import Approximator, check_size
 from headstart.approximators.linear import Features, Linear, linear
-from headstart.core.compiler import Buffer, Constant
+from headstart.core.compile.compiler import Buffer, Constant
 from headstart.core.errors import SettingError
 from headstart.core.random import Random
 from headstart.core.records import Array

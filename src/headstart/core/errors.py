@@ -48,7 +48,9 @@ def explain(error: BaseException) -> str:
     """The cause of a failure in a few lines. The log has the traceback."""
     if isinstance(error, HeadstartError):
         return str(error)
-    from headstart.core.diagnosis import whereabouts  # here, so that it is in no fingerprint
+    from headstart.core.compile.diagnosis import (
+        whereabouts,  # here, so that it is in no fingerprint
+    )
 
     cause = "\n".join(str(error).strip().splitlines()[:12])
     return f"{type(error).__name__}: {cause}{whereabouts(error)}"

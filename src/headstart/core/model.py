@@ -13,7 +13,7 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import breadth_first_order
 
-from headstart.core.compiler import kernel
+from headstart.core.compile.compiler import kernel
 from headstart.core.errors import HeadstartError
 from headstart.core.random import Random
 from headstart.core.records import Array, Probability, Record

@@ -8,7 +8,7 @@ from zlib import crc32
 
 import numpy as np
 
-from headstart.core.compiler import Component, Unsigned
+from headstart.core.compile.compiler import Component, Unsigned
 from headstart.core.records import Natural
 
 MASK = 0xFFFFFFFFFFFFFFFF  # compiled code wraps around by itself; Python needs telling

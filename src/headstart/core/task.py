@@ -5,7 +5,7 @@ from typing import ClassVar, NamedTuple, Self
 
 import numpy as np
 
-from headstart.core.compiler import Component, Constant
+from headstart.core.compile.compiler import Component, Constant
 from headstart.core.mapping import Mapping
 from headstart.core.random import Random
 from headstart.core.records import Array, Count, Probability, Table, describe
@@ -75,6 +75,9 @@ class Task(Component):
     def hand_coded_to(self, target: "Task") -> dict[str, Mapping]:
         """The same from the other side, so that a new source need not edit its target."""
         return {}
+
+    def close(self) -> None:
+        """Release what this copy has opened, such as a simulator. A run calls it when it ends."""
 
     def filmed(self) -> Self | None:
         """A copy that keeps `frames` of its latest episode, if this task can be drawn."""

@@ -7,7 +7,7 @@ from typing import Annotated
 import numpy as np
 from pydantic import Field
 
-from headstart.core.compiler import Buffer
+from headstart.core.compile.compiler import Buffer
 from headstart.core.random import Random
 from headstart.core.records import Array, Probability
 from headstart.core.task import Task, Variable

@@ -12,7 +12,7 @@ from typing import Annotated
 import numpy as np
 from pydantic import Field
 
-from headstart.core.compiler import Buffer, Component, Constant
+from headstart.core.compile.compiler import Buffer, Component, Constant
 from headstart.core.errors import SettingError
 from headstart.core.mapping import Mapping, View
 from headstart.core.random import Random
@@ -72,7 +72,7 @@ class JobScheduling(Task):
 
     @property
     def policies(self) -> dict[str, Component]:
-        return {"first_in_first_out": FirstInFirstOut(), "hand_coded": MostAtStake()}
+        return {"first_in_first_out": OldestFirst(), "hand_coded": MostAtStake()}
 
     def hand_coded(self, source: Task) -> dict[str, Mapping]:
         """A type maps to the source's type with the nearest utilities, or only to its namesake."""
@@ -133,7 +133,7 @@ class JobScheduling(Task):
         return self.now - arrival
 
 
-class FirstInFirstOut(Component):
+class OldestFirst(Component):
     """Serve the oldest job. Among those of one age, the types take turns."""
 
     def choose(self, task: JobScheduling, state: Array) -> int:

@@ -15,7 +15,7 @@ from dataclasses import field
 
 import numpy as np
 
-from headstart.core.compiler import jit
+from headstart.core.compile.compiler import jit
 from headstart.core.errors import SettingError
 from headstart.core.mapping import Mapping, View
 from headstart.core.random import Random

@@ -15,7 +15,7 @@ from headstart.core.records import Array, Natural
 from headstart.core.task import Task, Variable, Wrapper
 
 
-class Shuffled(Wrapper):
+class ShuffledTask(Wrapper):
     """Its i-th variable is `task`'s `variable_order[i]`-th. Each draw has orders of its own."""
 
     variable_order: tuple[Natural, ...] | None = None
@@ -53,7 +53,7 @@ class Shuffled(Wrapper):
         )
 
     def same_as(self, other: Task) -> bool:
-        return self.task.same_as(other.task if isinstance(other, Shuffled) else other)
+        return self.task.same_as(other.task if isinstance(other, ShuffledTask) else other)
 
     def hand_coded(self, source: Task) -> dict[str, Mapping]:
         known = source.hand_coded_to(self.task) | self.task.hand_coded(source)

@@ -3,7 +3,7 @@
 import math
 from typing import ClassVar
 
-from headstart.core.compiler import Buffer, Component, Constant
+from headstart.core.compile.compiler import Buffer, Component, Constant
 from headstart.core.random import Random
 from headstart.core.records import Array
 from headstart.core.task import Task

@@ -58,5 +58,5 @@ class FirstInFirstOut(OfferedPolicy):
     name = "first_in_first_out"
 
 
-class HandCoded(OfferedPolicy):
+class HandCodedPolicy(OfferedPolicy):
     name = "hand_coded"

@@ -10,7 +10,7 @@ from dataclasses import field, replace
 
 import numpy as np
 
-from headstart.core.compiler import (
+from headstart.core.compile.compiler import (
     Buffer,
     Component,
     Constant,

@@ -21,7 +21,7 @@ import numpy as np
 from scipy import sparse
 from scipy.optimize import linprog
 
-from headstart.core.compiler import Buffer, Component, Constant, Local, kernel, localise
+from headstart.core.compile.compiler import Buffer, Component, Constant, Local, kernel, localise
 from headstart.core.errors import HeadstartError, SettingError
 from headstart.core.model import ROUNDING, Model, spread
 from headstart.core.records import Array

@@ -1,7 +1,7 @@
 """Priors: the ways in which knowledge from elsewhere can enter learning."""
 
 from headstart.approximators.base import Trainable, ValueFunction
-from headstart.core.compiler import Buffer, Component
+from headstart.core.compile.compiler import Buffer, Component
 from headstart.core.random import Random
 from headstart.core.records import Array
 from headstart.core.task import Task

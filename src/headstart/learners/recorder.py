@@ -4,7 +4,7 @@ from dataclasses import field
 
 import numpy as np
 
-from headstart.core.compiler import Component
+from headstart.core.compile.compiler import Component
 from headstart.core.random import Random
 from headstart.core.records import Array
 from headstart.learners.base import Transitions, no_transitions

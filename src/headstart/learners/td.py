@@ -17,7 +17,7 @@ from typing import ClassVar
 import numpy as np
 
 from headstart.approximators.base import Approximator, Trainable
-from headstart.core.compiler import Buffer, Constant, Local
+from headstart.core.compile.compiler import Buffer, Constant, Local
 from headstart.core.random import Random
 from headstart.core.records import Array, Positive, Probability
 from headstart.core.task import Task

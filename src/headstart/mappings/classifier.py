@@ -11,7 +11,7 @@ from typing import Annotated, Any, Literal
 import numpy as np
 from pydantic import Field
 
-from headstart.core.compiler import check_stop
+from headstart.core.compile.compiler import check_stop
 from headstart.core.errors import SettingError
 from headstart.core.mapping import UNMAPPED, Mapping
 from headstart.core.random import Random

@@ -28,7 +28,7 @@ from scipy.special import gammaln, stdtrit
 from headstart.core.errors import HeadstartError
 from headstart.core.records import Array
 from headstart.core.task import Variable
-from headstart.mappings.task_values import Sample, TaskValues
+from headstart.transfer.potentials.task_values import Sample, TaskValues
 
 MAX_WORK = 10**9  # values summed in one enumeration: a few seconds
 SUBSETS = 100  # of each size in a curve; if there are more, this many are drawn

@@ -17,26 +17,26 @@ from headstart.analysis.results import Results
 from headstart.core.errors import SettingError, unknown
 
 FIGURES = {  # the function and the table of each kind
-    "learning_curves": ("learning_curves:draw", "episodes"),
-    "time_to_threshold": ("times:time_to_threshold", "episodes"),
-    "stacked_times": ("times:stacked_times", None),
-    "source_budget": ("source_budget:draw", None),
-    "potentials": ("potentials:draw", "potential"),
-    "best_target": ("best_target:draw", "potential"),
-    "features": ("features:draw", "features"),
-    "source_tasks": ("source_tasks:draw", "features"),
-    "k_relevance": ("k_relevance:draw", "k_relevance"),
-    "state_errors": ("mappings:state_errors", "state_errors"),
-    "action_errors": ("mappings:action_errors", "action_errors"),
-    "action_votes": ("mappings:action_votes", "action_votes"),
-    "variable_mapping": ("mappings:variable_mapping", "mapping_file"),
-    "trust": ("trust:draw", "trust"),
+    "learning_curves": ("plotting.learning_curves:draw", "episodes"),
+    "time_to_threshold": ("plotting.times:time_to_threshold", "episodes"),
+    "stacked_times": ("plotting.times:stacked_times", None),
+    "source_budget": ("transfer.auto_budget.figures:draw", None),
+    "potentials": ("transfer.potentials.figures.potentials:draw", "potential"),
+    "best_target": ("transfer.potentials.figures.best_target:draw", "potential"),
+    "features": ("transfer.potentials.figures.features:draw", "features"),
+    "source_tasks": ("transfer.potentials.figures.source_tasks:draw", "features"),
+    "k_relevance": ("transfer.potentials.figures.k_relevance:draw", "k_relevance"),
+    "state_errors": ("plotting.mappings:state_errors", "state_errors"),
+    "action_errors": ("plotting.mappings:action_errors", "action_errors"),
+    "action_votes": ("plotting.mappings:action_votes", "action_votes"),
+    "variable_mapping": ("plotting.mappings:variable_mapping", "mapping_file"),
+    "trust": ("transfer.guard.figures:draw", "trust"),
 }
 FILES = {  # these take a folder in place of options, and return the paths that they wrote
-    "similarity": ("similarity:save", "pilot"),
-    "episode": ("animation:save", "frames"),
-    "mapping_file": ("mappings:save", "mapping_file"),
-    "rules": ("rules:save", "rules"),
+    "similarity": ("transfer.similarity.figures:save", "pilot"),
+    "episode": ("plotting.animation:save", "frames"),
+    "mapping_file": ("plotting.mappings:save", "mapping_file"),
+    "rules": ("transfer.rules.figures:save", "rules"),
 }
 KINDS = FIGURES | FILES
 
@@ -78,7 +78,7 @@ def save_all(results: Results, folder: Path) -> list[Path]:
 
 
 def _function(kind: str) -> Callable[..., Any]:
-    return resolve_name(f"{__package__}.{KINDS[kind][0]}")
+    return resolve_name(f"headstart.{KINDS[kind][0]}")
 
 
 def _options(entry: dict[str, Any]) -> dict[str, Any]:

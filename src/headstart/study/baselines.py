@@ -2,12 +2,12 @@
 
 from collections.abc import Container
 
+from headstart.config.arms import ONCE, Planned, checked_arm
+from headstart.config.command import Overrides
+from headstart.config.composer import Composer
 from headstart.core.errors import SettingError
 from headstart.core.fingerprint import digest
 from headstart.core.records import describe
-from headstart.study.arms import ONCE, Planned, checked_arm
-from headstart.study.command import Overrides
-from headstart.study.config import Composer
 
 
 def with_baselines(

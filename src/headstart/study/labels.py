@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
-from headstart.study.arms import Planned
+from headstart.config.arms import Planned
 
 SCRATCH = "scratch"
 

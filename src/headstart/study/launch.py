@@ -11,12 +11,12 @@ from hydra.core.plugins import Plugins
 from hydra.types import HydraContext, RunMode
 from omegaconf import DictConfig
 
+from headstart.config.arms import plan_arm
+from headstart.config.command import Overrides
+from headstart.config.composer import Composer
 from headstart.core.errors import HeadstartError, explain
-from headstart.study.arms import plan_arm
-from headstart.study.command import Overrides
-from headstart.study.config import Composer
+from headstart.store.results import Store
 from headstart.study.plan import Plan
-from headstart.study.store import Store
 from headstart.study.train import GIVE_UP_AFTER, Job, train
 
 ARRAY_SIZE = 1000  # the most that Slurm takes by default

@@ -6,16 +6,16 @@ from typing import Any
 
 from headstart.analysis.claims import Claim
 from headstart.analysis.manifest import ArmInfo, Manifest
+from headstart.config.arms import ONCE, Planned, plan_arm
+from headstart.config.build import Settings, construct
+from headstart.config.command import MAX_ARMS, Overrides, Sweep, expand, parse_overrides
+from headstart.config.composer import Composer, is_hydras
 from headstart.core.errors import HeadstartError, SettingError, unknown
 from headstart.core.records import Record
 from headstart.plotting import figures
-from headstart.study.arms import ONCE, Planned, plan_arm
+from headstart.store.provenance import provenance
 from headstart.study.baselines import named_baseline, with_baselines
-from headstart.study.build import Settings, construct
-from headstart.study.command import MAX_ARMS, Overrides, Sweep, expand, parse_overrides
-from headstart.study.config import Composer, is_hydras
 from headstart.study.labels import arm_labels, panel_titles
-from headstart.study.provenance import provenance
 
 
 class Study(Record):
@@ -33,6 +33,11 @@ class Plan(Record):
     arms: list[Planned]  # in the manifest's order
     settings: Settings  # of the first arm: those in ONCE are the same for all
     hydra: Overrides
+
+    @property
+    def launched(self) -> bool:
+        """Whether one of Hydra's launchers runs the jobs, and not this process."""
+        return self.hydra.get("hydra/launcher", "basic") != "basic"
 
 
 def make_plan(composer: Composer, words: list[str], multirun: bool = True) -> Plan:
@@ -65,6 +70,10 @@ def make_plan(composer: Composer, words: list[str], multirun: bool = True) -> Pl
     hydra = {key: values[0] for key, values in (common | command).items() if is_hydras(key)}
     if "hydra/launcher" in hydras_sweep:
         hydra["study"] = chosen  # for the launcher's settings, which lie in the same file
+    if hydra.get("hydra/sweeper", "basic") != "basic":
+        raise SettingError("hydra/sweeper", "only the basic sweeper can pair arms with baselines")
+    if hydra:
+        composer.hydra_config(hydra)  # so that a mistake there is found before any work
     return Plan(manifest=manifest, arms=arms, settings=settings, hydra=hydra)
 
 

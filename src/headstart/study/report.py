@@ -10,9 +10,9 @@ from headstart.analysis.manifest import Manifest
 from headstart.analysis.results import Results
 from headstart.core.errors import HeadstartError, explain
 from headstart.plotting import figures
-from headstart.study import tracking
-from headstart.study.files import folder_name
-from headstart.study.store import Store
+from headstart.store import tracking
+from headstart.store.files import folder_name
+from headstart.store.results import Store
 
 log = logging.getLogger(__name__)
 

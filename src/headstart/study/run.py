@@ -1,37 +1,21 @@
 """A command from start to finish: plan, train what is missing, report."""
 
-from collections.abc import Sequence
 from contextlib import nullcontext
 
 from headstart.analysis.results import Results
-from headstart.core.errors import HeadstartError, SettingError
+from headstart.config.composer import Composer
+from headstart.core.errors import HeadstartError
 from headstart.core.timing import logged_time
-from headstart.study.command import parse_flags
-from headstart.study.config import Composer
+from headstart.store.results import Store
+from headstart.store.tracking import warming_up
 from headstart.study.launch import launch
-from headstart.study.plan import Plan, make_plan
+from headstart.study.plan import Plan
 from headstart.study.report import gather, report
-from headstart.study.store import Store
-from headstart.study.tracking import warming_up
 from headstart.study.train import Job, train
-
-
-def run(arguments: Sequence[str] | str = ()) -> Results:
-    """Do what `headstart` does with these arguments, and return the results.
-
-    A sweep needs no -m here. Bad input raises HeadstartError before any work is done.
-    """
-    flags = parse_flags(arguments)
-    composer = Composer(flags.config_dir)
-    return carry_out(composer, make_plan(composer, flags.overrides))
 
 
 def carry_out(composer: Composer, plan: Plan) -> Results:
     settings = plan.settings
-    if plan.hydra.get("hydra/sweeper", "basic") != "basic":
-        raise SettingError("hydra/sweeper", "only the basic sweeper can pair arms with baselines")
-    if plan.hydra:
-        composer.hydra_config(plan.hydra)  # so that a mistake there is found before any work
     store = Store(settings.output_dir)
     store.save(plan.manifest)
     meanwhile = warming_up(store.folder) if settings.tracking else nullcontext()
@@ -49,7 +33,7 @@ def carry_out(composer: Composer, plan: Plan) -> Results:
 def train_missing(composer: Composer, plan: Plan, store: Store) -> list[str]:
     """Run what the store lacks, here or through a launcher. Return what failed, and why."""
     jobs = missing_jobs(plan, store)
-    if jobs and plan.hydra.get("hydra/launcher", "basic") != "basic":
+    if jobs and plan.launched:
         return launch(composer, plan, jobs, store)
     return train(jobs, store, plan.settings.workers)
 

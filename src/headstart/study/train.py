@@ -14,12 +14,12 @@ from typing import Any, NamedTuple
 from threadpoolctl import threadpool_limits
 from tqdm import tqdm
 
-from headstart.core.compiler import stop_when
+from headstart.core.compile.compiler import stop_when
 from headstart.core.errors import explain
 from headstart.core.records import Outcome
 from headstart.pipeline import Arm
-from headstart.study.sources import SourceCache
-from headstart.study.store import Store
+from headstart.store.results import Store
+from headstart.store.sources import SourceCache
 
 SAVE_SECONDS = 1.0  # the most work that kill -9 can lose, beside the replicates in progress
 GIVE_UP_AFTER = 3  # failures of one arm

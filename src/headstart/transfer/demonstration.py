@@ -8,16 +8,16 @@ from pydantic import Field
 
 from headstart.approximators.base import ValueFunction
 from headstart.approximators.mapped import mapped
-from headstart.core.compiler import Buffer, Local, kernel
+from headstart.core.compile.compiler import Buffer, Local, kernel
 from headstart.core.random import Random
 from headstart.core.records import Array, Record
 from headstart.core.task import Task
 from headstart.learners.agent import Agent
 from headstart.learners.base import Budget
-from headstart.learners.fitted_rmax import FittedRmax
+from headstart.learners.fitted_rmax.learner import FittedRmax
 from headstart.learners.loop import prepare
-from headstart.learners.neat import Neat
-from headstart.learners.population import Population
+from headstart.learners.neat.learner import Neat
+from headstart.learners.neat.population import Population
 from headstart.learners.td import TD
 from headstart.mappings.context import Context, Source
 

@@ -11,9 +11,9 @@ from collections.abc import Sequence
 
 from headstart.approximators.base import ValueFunction
 from headstart.approximators.mapped import Sum
-from headstart.core.compiler import Buffer
+from headstart.core.compile.compiler import Buffer
 from headstart.core.records import Array
-from headstart.learners.fitted_rmax import FittedRmax
+from headstart.learners.fitted_rmax.learner import FittedRmax
 from headstart.learners.prior import Prior
 from headstart.learners.td import TD
 from headstart.mappings.context import Context

@@ -5,12 +5,12 @@ import numpy as np
 from headstart.approximators.base import Trainable, ValueFunction
 from headstart.approximators.linear import Linear
 from headstart.approximators.mapped import tabulate
-from headstart.core.compiler import kernel
+from headstart.core.compile.compiler import kernel
 from headstart.core.random import Random
 from headstart.core.records import Array
 from headstart.core.task import Task
-from headstart.learners.evolution import LARGEST_WEIGHT
-from headstart.learners.population import Population, input_scale
+from headstart.learners.neat.evolution import LARGEST_WEIGHT
+from headstart.learners.neat.population import Population, input_scale
 from headstart.transfer.demonstration import CHUNK, Demonstration
 
 FIRST_STEP, LAST_STEP = 0.5, 0.05  # of gradient descent, falling by one factor with each epoch

@@ -19,7 +19,7 @@ from dataclasses import field
 import numpy as np
 
 from headstart.approximators.base import ValueFunction
-from headstart.core.compiler import Buffer, Component, Constant, Local
+from headstart.core.compile.compiler import Buffer, Component, Constant, Local
 from headstart.core.random import Random
 from headstart.core.records import Array, NonNegative, Probability
 from headstart.learners.prior import Prior

@@ -11,7 +11,7 @@ import numpy as np
 
 from headstart.approximators.base import ValueFunction
 from headstart.approximators.mapped import Sum
-from headstart.core.compiler import Buffer, Constant, Local
+from headstart.core.compile.compiler import Buffer, Constant, Local
 from headstart.core.records import Array
 from headstart.learners.prior import Prior
 from headstart.mappings.context import Context

@@ -27,8 +27,8 @@ from headstart.approximators.mapped import total
 from headstart.approximators.rbf import Rbf
 from headstart.approximators.tiles import Tiles
 from headstart.core.records import Array, NonNegative, Probability, describe
-from headstart.learners.neat import Neat
-from headstart.learners.population import InitialPopulation
+from headstart.learners.neat.learner import Neat
+from headstart.learners.neat.population import InitialPopulation
 from headstart.learners.prior import Prior
 from headstart.learners.td import TD
 from headstart.mappings.context import Context

@@ -26,9 +26,9 @@ from headstart.mappings.context import Context, Source
 from headstart.mappings.given import Given
 from headstart.transfer.base import TransferMethod, source_values
 from headstart.transfer.max_q_init import MaxQInit
+from headstart.transfer.potentials.shaping import InitialTable, Potential, Shaping
 from headstart.transfer.q_reuse import QReuse
-from headstart.transfer.rules import RuleTransfer
-from headstart.transfer.shaping import InitialTable, Potential, Shaping
+from headstart.transfer.rules.method import RuleTransfer
 from headstart.transfer.weights import copy_networks, mean_weights
 
 INSTEAD = "transfer_method=q_reuse has no such limit"

@@ -5,7 +5,7 @@ Multiplying by a heading rotates by it, so most of the simulator needs no trigon
 
 import math
 
-from headstart.core.compiler import jit
+from headstart.core.compile.compiler import jit
 
 DEGREE = math.pi / 180
 

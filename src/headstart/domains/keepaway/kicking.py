@@ -5,7 +5,7 @@ A player works out its kick from what it believes, and the kick acts on the true
 
 import math
 
-from headstart.core.compiler import jit
+from headstart.core.compile.compiler import jit
 from headstart.core.random import Random
 from headstart.domains.keepaway.geometry import capped, heading, length, relative, square, unit
 from headstart.domains.keepaway.perception import Beliefs, locate

@@ -14,7 +14,7 @@ from dataclasses import field
 
 import numpy as np
 
-from headstart.core.compiler import Buffer, Component, jit
+from headstart.core.compile.compiler import Buffer, Component, jit
 from headstart.core.random import Random
 from headstart.domains.keepaway.geometry import DEGREE, length, relative, square
 from headstart.domains.keepaway.physics import (

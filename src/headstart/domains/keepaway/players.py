@@ -9,7 +9,7 @@ from dataclasses import field
 
 import numpy as np
 
-from headstart.core.compiler import Buffer, Component, jit
+from headstart.core.compile.compiler import Buffer, Component, jit
 from headstart.core.random import Random
 from headstart.domains.keepaway.geometry import square
 from headstart.domains.keepaway.kicking import hold, pass_to

@@ -1,6 +1,6 @@
 """The benchmark's fixed policies for the keeper with the ball."""
 
-from headstart.core.compiler import Component
+from headstart.core.compile.compiler import Component
 from headstart.core.records import Array
 from headstart.core.task import Task
 from headstart.domains.keepaway.players import HOLD

@@ -7,7 +7,7 @@ a match: it is stopped, and all players are sent back to race for it.
 
 from dataclasses import field
 
-from headstart.core.compiler import Component, jit
+from headstart.core.compile.compiler import Component, jit
 from headstart.core.random import Random
 from headstart.domains.keepaway.geometry import square, unit
 from headstart.domains.keepaway.physics import World

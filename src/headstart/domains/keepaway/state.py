@@ -7,7 +7,7 @@ takers, are numbered by their distance from K1. With n keepers and m takers ther
 
 import math
 
-from headstart.core.compiler import Buffer, jit
+from headstart.core.compile.compiler import Buffer, jit
 from headstart.core.mapping import View
 from headstart.core.records import Array
 from headstart.core.task import Variable

@@ -11,7 +11,7 @@ from typing import Annotated, Literal, Self
 import numpy as np
 from pydantic import Field
 
-from headstart.core.compiler import Component
+from headstart.core.compile.compiler import Component
 from headstart.core.mapping import Mapping
 from headstart.core.random import Random
 from headstart.core.records import Array, Count, Positive, Table

@@ -1,0 +1,76 @@
+"""`headstart check`: the contracts, tried on every domain and arm that a command would run."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from headstart.commands import contracts
+from headstart.config.command import parse_flags
+from headstart.config.composer import Composer
+from headstart.config.declarations import declarations
+from headstart.core.errors import HeadstartError, explain
+from headstart.core.model import has_model
+from headstart.core.random import Random
+from headstart.core.records import describe, parts
+from headstart.core.task import Task
+from headstart.pipeline import Arm
+from headstart.store.sources import SourceCache
+from headstart.study.plan import make_plan
+
+
+def check(arguments: Sequence[str] | str = ()) -> None:
+    """Print each check as it passes. The first to fail raises HeadstartError, with its cause."""
+    flags = parse_flags(arguments)
+    try:
+        plan = make_plan(Composer(flags.config_dir), flags.overrides)
+    except HeadstartError:
+        raise
+    except Exception as error:
+        raise HeadstartError(explain(error)) from error
+    arms = [planned.built.arm for planned in plan.arms]
+    domains = [part for arm in arms for part in parts(arm) if isinstance(part, Arm)]
+    for domain in {repr(describe(arm.domain)): arm.domain for arm in domains}.values():
+        check_domain(domain)
+    # Arms that differ only in their numbers run the same code.
+    kinds = set()
+    for info, arm in zip(plan.manifest.arms, arms, strict=True):
+        kind = repr([(type(part), _choices(part)) for part in parts(arm)])
+        if kind not in kinds:
+            kinds.add(kind)
+            check_arm(info.label, arm)
+    print("All checks passed.")
+
+
+def check_domain(domain: Task, steps: int = contracts.STEPS) -> None:
+    print(type(domain).__name__)
+    _try("declares its variables, actions and methods", declarations, domain)
+    if warning := _try("keeps to them while it steps", contracts.stepping, domain, steps):
+        print(f"  note  {warning}")
+    _try("is determined by its settings and the seed", contracts.repeating, domain, steps)
+    if has_model(domain.sample(Random())):
+        _try("agrees with its model", contracts.modelling, domain, steps)
+
+
+def check_arm(label: str, arm: Arm, steps: int = contracts.STEPS) -> None:
+    print(label)
+    arm = contracts.shortened(arm, steps)
+    with TemporaryDirectory() as folder:
+        cache = SourceCache(Path(folder))
+        seen = _try("builds its prior and learns", contracts.learning, arm, cache)
+        _try("repeats itself, with sources from the store", contracts.storing, arm, cache, seen)
+        _try("compiles, and then does the same", contracts.compiling, arm, cache, seen)
+
+
+def _try(promise: str, contract: Callable[..., Any], *arguments: Any) -> Any:
+    try:
+        result = contract(*arguments)
+    except Exception as error:
+        print(f"  FAIL  {promise}", flush=True)
+        raise HeadstartError(explain(error)) from error
+    print(f"  ok    {promise}", flush=True)
+    return result
+
+
+def _choices(part: Any) -> list[Any]:
+    return [value for value in vars(part).values() if isinstance(value, str | bool)]

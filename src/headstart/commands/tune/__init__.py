@@ -1,0 +1,1 @@
+"""`headstart tune`: equal tuning effort for every arm."""

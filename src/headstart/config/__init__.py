@@ -1,0 +1,1 @@
+"""All that knows Hydra: from a command line to checked arms."""

@@ -1,0 +1,1 @@
+"""All that knows numba: the layer that compiles parts written as plain Python."""

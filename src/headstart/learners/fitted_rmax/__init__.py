@@ -1,0 +1,1 @@
+"""Fitted R-max, which plans in a model made of instances, and TIMBREL, which transfers them."""

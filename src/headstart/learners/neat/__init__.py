@@ -1,0 +1,1 @@
+"""NEAT, which evolves policy networks, and the transfer of its populations."""

@@ -1,0 +1,1 @@
+"""MASTER: inter-task mappings learned from the errors of a model."""

@@ -1,0 +1,1 @@
+"""Result files, their keys and provenance, and MLflow's index of them."""

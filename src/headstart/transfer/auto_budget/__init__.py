@@ -1,0 +1,1 @@
+"""A source budget that ends when more training is unlikely to pay."""

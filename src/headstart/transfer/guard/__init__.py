@@ -1,0 +1,1 @@
+"""Guarded transfer: follow a prior only as far as it helps."""

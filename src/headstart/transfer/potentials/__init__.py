@@ -1,0 +1,1 @@
+"""Shaping with potential functions that are learned across tasks (Snel & Whiteson 2014)."""

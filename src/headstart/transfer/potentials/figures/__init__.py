@@ -1,0 +1,1 @@
+"""Figures of potentials and of feature selection."""

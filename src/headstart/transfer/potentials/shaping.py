@@ -1,0 +1,120 @@
+"""Potential-based shaping (Ng, Harada & Russell 1999; Wiewiora, Cottrell & Elkan 2003).
+
+    form             added reward                 the agent acts on
+    state            γ Φ(s′) - Φ(s)               Q
+    look_ahead       γ Φ(s′, a′) - Φ(s, a)        Q + Φ
+    look_back        Φ(s, a) - Φ(s⁻, a⁻) / γ      Q
+    initialisation   none: Q starts at Φ          Q
+
+Φ is zero at a terminal state and keeps its value at a time limit. The first two forms have
+exactly the TD error and the choices of a learner that adds Φ to Q, and are computed that way.
+"""
+
+from dataclasses import field
+from typing import Literal
+
+import numpy as np
+
+from headstart.approximators.base import Trainable, ValueFunction
+from headstart.approximators.linear import Linear
+from headstart.approximators.mapped import tabulate
+from headstart.approximators.table import Cells, Table
+from headstart.core.compile.compiler import Buffer, Constant, Local
+from headstart.core.errors import SettingError
+from headstart.core.records import Array
+from headstart.learners.prior import Prior
+from headstart.learners.td import QLearning
+from headstart.mappings.context import Context
+from headstart.transfer.base import TransferMethod
+from headstart.transfer.potentials.diagnostics import report_potential
+from headstart.transfer.potentials.potential import PotentialLearner
+from headstart.transfer.q_reuse import AddedValue
+
+
+class Potential(ValueFunction):
+    """scale · f + offset. A potential on states alone takes f's best action."""
+
+    function: ValueFunction
+    actions: Constant[int]
+    on_states: Constant[bool] = False
+    scale: float = 1.0
+    offset: float = 0.0
+
+    def values(self, agent: int, state: Array, q: Buffer) -> None:
+        self.function.values(agent, state, q)
+        best = q[0]
+        for action in range(1, self.actions):
+            best = max(best, q[action])
+        for action in range(self.actions):
+            q[action] = self.scale * (best if self.on_states else q[action]) + self.offset
+
+
+class LookBack(Prior):
+    potential: ValueFunction
+    actions: Constant[int]
+    agents: Constant[int]
+    here: Local[Buffer] = field(init=False)  # Φ(s, ·)
+    previous: Local[Buffer] = field(init=False)  # Φ at each agent's last decision
+
+    def __post_init__(self) -> None:
+        self.here, self.previous = np.zeros(self.actions), np.zeros(self.agents)
+
+    def add_values(self, agent: int, state: Array, q: Buffer) -> None:
+        self.potential.values(agent, state, self.here)
+
+    def bonus(self, agent: int, action: int, discount: float) -> float:
+        owed = self.previous[agent] / discount if self.previous[agent] else 0.0
+        self.previous[agent] = self.here[action]
+        return self.here[action] - owed
+
+    def final_bonus(self, agent: int) -> float:
+        return -self.previous[agent]  # or the last potential would stay with the agent for good
+
+    def end_episode(self) -> None:
+        for agent in range(self.agents):
+            self.previous[agent] = 0.0
+
+
+class InitialTable(Prior):
+    potential: ValueFunction
+
+    def initialise(self, function: Trainable) -> None:
+        assert isinstance(function, Linear) and isinstance(function.features, Cells)
+        states = function.features.states()
+        for agent in range(function.agents):
+            function.weights[agent] = tabulate(self.potential, states, function.actions, agent)
+
+
+class Shaping(TransferMethod, PotentialLearner):
+    """Shapes with a potential learned from the sources, which `PotentialLearner` describes."""
+
+    form: Literal["state", "look_ahead", "look_back", "initialisation"] = "look_ahead"
+    scale: float = 1.0
+    offset: float = 0.0
+
+    def check(self, context: Context) -> None:
+        super().check(context)
+        if self.form == "look_back":
+            if isinstance(context.learner, QLearning):
+                problem = "look_back needs an on-policy learner: sarsa or expected_sarsa"
+                raise SettingError("transfer_method.form", problem)
+            if context.task.discount == 0:
+                raise SettingError("domain.discount", "look_back divides by it, so it cannot be 0")
+        self.check_sources(context)
+
+    def prior(self, context: Context) -> Prior:
+        actions = len(context.task.actions)
+        potential = Potential(
+            function=self.potential(context, on_states=self.form == "state"),
+            actions=actions,
+            on_states=self.form == "state",
+            scale=self.scale,
+            offset=self.offset,
+        )
+        report_potential(context, potential)
+        if self.form == "look_back":
+            return LookBack(potential=potential, actions=actions, agents=context.task.agents)
+        if self.form == "initialisation" and isinstance(context.approximator, Table):
+            return InitialTable(potential=potential)
+        # Other approximators cannot hold Φ in their weights, so Q starts at Φ by adding it.
+        return AddedValue(function=potential, actions=actions)

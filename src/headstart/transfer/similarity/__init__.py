@@ -1,0 +1,1 @@
+"""Predicting a source's benefit from a short pilot run in the target."""
