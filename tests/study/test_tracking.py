@@ -35,9 +35,6 @@ def free_port():
 def test_the_index_holds_each_arm_once_and_survives_moves_and_deletion(run, tmp_path):
     folder = tmp_path / "é 100% out?"
     summary = run(*TRACKED, f"output_dir={folder}").summary.set_index("arm")
-    with tracking.Index(folder) as index:  # what kill -9 would leave
-        tags = {tracking.TAG: "x", "headstart.host": socket.gethostname()}
-        index.client.create_run(index.experiment_id("gridworld"), tags=tags)
     run(*TRACKED, f"output_dir={folder}")
     found, _, count = runs(folder)
     data = found["q_reuse"].data

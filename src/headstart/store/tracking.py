@@ -137,7 +137,7 @@ class Index:
                 )
 
     def _logged(self, experiment: str, deleted_too: bool) -> dict[str, tuple[int, str]]:
-        """The replicates and the run id of each logged arm. Clears what a killed process left."""
+        """The replicates and the run id of each logged arm."""
         from mlflow.entities import ViewType
 
         view = ViewType.ALL if deleted_too else ViewType.ACTIVE_ONLY
@@ -149,12 +149,6 @@ class Index:
         for run in reversed(runs):
             if run.info.status == "FINISHED":
                 logged[run.data.tags[TAG]] = int(run.data.metrics["replicates"]), run.info.run_id
-            elif (
-                run.info.lifecycle_stage == "active"
-                and run.data.tags["headstart.host"] == socket.gethostname()
-            ):
-                self.client.set_terminated(run.info.run_id, "KILLED")
-                self.client.delete_run(run.info.run_id)
         return logged
 
     def _log(

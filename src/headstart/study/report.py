@@ -9,8 +9,11 @@ from headstart.analysis import tables
 from headstart.analysis.manifest import Manifest
 from headstart.analysis.results import Results
 from headstart.core.errors import HeadstartError, explain
+from headstart.core.fingerprint import digest
+from headstart.core.records import flatten
 from headstart.plotting import figures
 from headstart.store import tracking
+from headstart.store.exports import export, exported_from
 from headstart.store.files import folder_name
 from headstart.store.results import Store
 
@@ -41,31 +44,43 @@ def write_files(results: Results, folder: Path) -> list[Path]:
     return figures.save_all(results, folder) + tables.save_all(results, folder)
 
 
-def remove_outdated(folder: Path, current: list[Path]) -> None:
-    """An earlier run's figure or claims would pass for this run's. Other files are left alone."""
-    ours = [f"{kind}.{form}" for kind in figures.KINDS for form in ("png", "pdf")]
-    for path in {folder / name for name in (*ours, *tables.OPTIONAL)} - set(current):
-        path.unlink(missing_ok=True)
+def export_files(results: Results, store: Store, folder: Path, draw: bool) -> dict[str, Path]:
+    """Bring a folder of figures and tables into line with the results. Return them by name."""
+    about = {"experiment": results.manifest.id, "results": digest(results.summary.to_csv())}
+    if not draw:
+        shown = exported_from(folder)
+        if shown == about or not any(folder.glob("summary*")):
+            return {}
+        stored = {each.id for each in store.history(results.name) + store.experiments(results.name)}
+        if shown and shown["experiment"] not in stored:  # so they could not be drawn again
+            print(f"\nThe files in {folder} are not from this run, or from any in {store.folder}.")
+            return {}
+    named = {str(value) for arm in results.arms for value in flatten(arm.config).values()}
+    inputs = {Path(text).expanduser().resolve() for text in named if text.endswith(".csv")}
+    try:
+        paths, notes = export(
+            folder,
+            lambda scratch: draw and write_files(results, scratch),
+            inputs=inputs,
+            about=about if draw else None,
+        )
+    except HeadstartError as error:
+        raise HeadstartError(f"{error}. The results are stored") from None
+    if paths:
+        listed = sorted(paths.values(), key=lambda path: path.suffix != ".png")
+        print("\nFigures and tables:", *(p for p in listed if p.suffix != ".pdf"), sep="\n  ")
+    if notes:
+        print("", *notes, sep="\n")
+    return paths
 
 
 def report(
     results: Results, store: Store, plot_dir: str, draw: bool = True, track: bool = True
 ) -> None:
     """Print the comparison, write its files and index it in MLflow."""
-    print(tables.text(results))
-    files: list[Path] = []
-    if draw:
-        folder = Path(plot_dir).expanduser() / folder_name(results.name)
-        try:
-            folder.mkdir(parents=True, exist_ok=True)
-            # Drawn aside and then moved, so that two runs under one name never mix their bytes.
-            with TemporaryDirectory(dir=folder, prefix=".") as scratch:
-                files = [f.replace(folder / f.name) for f in write_files(results, Path(scratch))]
-            remove_outdated(folder, files)
-        except OSError as error:
-            problem = f"cannot write to {folder}: {error.strerror}"
-            raise HeadstartError(f"{problem}. The results are stored") from None
-        print("\nFigures and tables:", *(f for f in files if f.suffix != ".pdf"), sep="\n  ")
+    print(tables.text(results), flush=True)
+    folder = Path(plot_dir).expanduser() / folder_name(results.name)
+    files = list(export_files(results, store, folder, draw).values())
     if track:
         try:
             with tracking.Index(store.folder) as index:
