@@ -3,6 +3,7 @@
 A kind of figure is a function of the results and of a study's options. It returns a Figure, or
 None if it has nothing to show. It is drawn whenever the results hold its table, and whenever a
 study lists it. Modules are imported only then, since matplotlib is slow to load.
+A feature declares its own kinds in its `reports.py`.
 """
 
 import inspect
@@ -13,31 +14,21 @@ from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 
+from headstart.analysis.features import declared
 from headstart.analysis.results import Results
 from headstart.core.errors import SettingError, unknown
 
 FIGURES = {  # the function and the table of each kind
-    "learning_curves": ("plotting.learning_curves:draw", "episodes"),
-    "time_to_threshold": ("plotting.times:time_to_threshold", "episodes"),
-    "stacked_times": ("plotting.times:stacked_times", None),
-    "source_budget": ("transfer.auto_budget.figures:draw", None),
-    "potentials": ("transfer.potentials.figures.potentials:draw", "potential"),
-    "best_target": ("transfer.potentials.figures.best_target:draw", "potential"),
-    "features": ("transfer.potentials.figures.features:draw", "features"),
-    "source_tasks": ("transfer.potentials.figures.source_tasks:draw", "features"),
-    "k_relevance": ("transfer.potentials.figures.k_relevance:draw", "k_relevance"),
-    "state_errors": ("plotting.mappings:state_errors", "state_errors"),
-    "action_errors": ("plotting.mappings:action_errors", "action_errors"),
-    "action_votes": ("plotting.mappings:action_votes", "action_votes"),
-    "variable_mapping": ("plotting.mappings:variable_mapping", "mapping_file"),
-    "trust": ("transfer.guard.figures:draw", "trust"),
-}
+    "learning_curves": ("headstart.plotting.learning_curves:draw", "episodes"),
+    "time_to_threshold": ("headstart.plotting.times:time_to_threshold", "episodes"),
+    "stacked_times": ("headstart.plotting.times:stacked_times", None),
+    "action_votes": ("headstart.plotting.mappings:action_votes", "action_votes"),
+    "variable_mapping": ("headstart.plotting.mappings:variable_mapping", "mapping_file"),
+} | declared("FIGURES")
 FILES = {  # these take a folder in place of options, and return the paths that they wrote
-    "similarity": ("transfer.similarity.figures:save", "pilot"),
-    "episode": ("plotting.animation:save", "frames"),
-    "mapping_file": ("plotting.mappings:save", "mapping_file"),
-    "rules": ("transfer.rules.figures:save", "rules"),
-}
+    "episode": ("headstart.plotting.animation:save", "frames"),
+    "mapping_file": ("headstart.plotting.mappings:save", "mapping_file"),
+} | declared("FILES")
 KINDS = FIGURES | FILES
 
 
@@ -78,7 +69,7 @@ def save_all(results: Results, folder: Path) -> list[Path]:
 
 
 def _function(kind: str) -> Callable[..., Any]:
-    return resolve_name(f"headstart.{KINDS[kind][0]}")
+    return resolve_name(KINDS[kind][0])
 
 
 def _options(entry: dict[str, Any]) -> dict[str, Any]:

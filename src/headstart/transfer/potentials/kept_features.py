@@ -31,3 +31,9 @@ def rows(features: pd.DataFrame) -> list[list[str]]:
         )
         previous = arm
     return lines
+
+
+def printed(results: Results, labels: list[str]) -> list[list[str]]:
+    """The same rows, for the arms with these labels."""
+    features = summary(results)
+    return rows(features[features.arm.isin(labels)])

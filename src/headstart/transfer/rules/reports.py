@@ -1,0 +1,3 @@
+"""What rule transfer adds to a report: see `headstart.analysis.features`."""
+
+FILES = {"rules": ("headstart.transfer.rules.figures:save", "rules")}
