@@ -132,6 +132,9 @@ class Wrapper(Task):
     def actions(self) -> tuple[str, ...]:
         return self.task.actions
 
+    def close(self) -> None:
+        self.task.close()
+
     def actor(self) -> int:
         return self.task.actor()
 

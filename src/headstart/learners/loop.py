@@ -5,6 +5,7 @@ state lives in components, so where a chunk ends has no effect on the result.
 """
 
 import time
+from contextlib import closing
 from copy import deepcopy
 from dataclasses import field, replace
 
@@ -147,6 +148,10 @@ class Run(Component):
     def drain(self) -> None:
         self.training.drain()
 
+    def close(self) -> None:
+        """Close the run's copies of the task."""
+        self.training.task.close()
+
 
 class EvaluatedRun(Run):
     """The same, with a greedy episode on a copy of the task after every few."""
@@ -173,6 +178,10 @@ class EvaluatedRun(Run):
     def drain(self) -> None:
         self.training.drain()
         self.evaluation.drain()
+
+    def close(self) -> None:
+        with closing(self.evaluation.task):
+            self.training.task.close()
 
 
 def prepare(task: Task, agent: Agent, budget: Budget, rng: Random) -> Run:
@@ -219,16 +228,16 @@ def complete(run: Run, chunk: int | None = None) -> None:
 
 def interact(task: Task, agent: Agent, budget: Budget, rng: Random) -> Experience:
     """Let `agent` act in `task` for a budget. The experience's solution is the agent itself."""
-    run = prepare(task, agent, budget, rng)
-    for episodes in budget.stages(run.training.log):
-        run.episodes = episodes
-        complete(run)
+    with closing(prepare(task, agent, budget, rng)) as run:
+        for episodes in budget.stages(run.training.log):
+            run.episodes = episodes
+            complete(run)
     result = experience(task, run)
     if budget.film and (filmed := task.filmed()):
         # A copy of the agent plays on as it was. That needs no other variant of the loop.
         one = replace(budget, episodes=1, steps=None)
-        encore = prepare(filmed, deepcopy(agent), one, rng.spawn("film"))
-        complete(encore)
+        with closing(prepare(filmed, deepcopy(agent), one, rng.spawn("film"))) as encore:
+            complete(encore)
         result.tables["frames"] = encore.training.task.frames()
     return result
 
