@@ -1,29 +1,62 @@
-"""Hashes of source code, so that nothing made by other code is mistaken for current.
+"""Hashes of values and code, so that nothing made by other code is mistaken for current.
 
-A module's fingerprint covers its text and that of every module it imports, directly or not,
-from its own package, from Headstart or from the user's folders. Text is read when a class is
-defined, because a file edited after its import no longer says what is running.
+Headstart's code is hashed from its source, and a library by its version. The user's code is hashed
+as it is in memory: a function by its bytecode, its defaults, its closure and the globals that it
+refers to. So notebooks work like modules, and a file that is edited after its import does not count
+until it is reloaded.
 """
 
-import ast
+import dis
 import hashlib
-import site
+import os
 import sys
-import sysconfig
+import threading
 import uuid
-from collections.abc import Iterable
-from functools import cache
-from importlib.machinery import ModuleSpec, PathFinder
-from importlib.util import decode_source, find_spec, resolve_name
-from pathlib import Path
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import Field, dataclass, field, fields
+from functools import cache, cached_property
+from importlib.util import resolve_name
+from pathlib import Path, PurePath
+from types import CodeType, FunctionType, MappingProxyType, MethodType, ModuleType
+from typing import Any, NamedTuple
 
-LIBRARIES = (sysconfig.get_path("stdlib"), site.getusersitepackages(), *site.getsitepackages())
+import numpy as np
 
-_sources: dict[str, tuple[object, str, set[str]]] = {}  # module: its spec, hash and imports
+from headstart.core import libraries, source_code
+from headstart.core.libraries import is_users
+
+LIBRARIES = libraries.FOLDERS
+PLAIN = {type(None), bool, int, float, complex, bytes, range, type(...)}
+# What Python and dataclasses keep in a class or a module about it. None of it is behaviour.
+BOOKKEEPING = {
+    *("__doc__", "__dict__", "__weakref__", "__firstlineno__", "__static_attributes__"),
+    *("__slotnames__", "__dataclass_params__", "_abc_impl", "__warningregistry__"),
+    *("__builtins__", "__cached__", "__loader__", "__spec__", "__path__", "__file__"),
+}
 
 
 def digest(*parts: object) -> str:
+    """A hash of plain data, by its `repr`."""
     return hashlib.sha256(repr(parts).encode()).hexdigest()[:20]
+
+
+def value_digest(*values: object) -> str:
+    """A hash of any values, which is the same in every process where they are the same.
+
+    It covers whole arrays, the state of objects, and the code of functions and classes with all
+    that this refers to. A record that has the hash as a setting depends on what that code reads.
+
+    >>> def times(factor):
+    ...     return lambda x: factor * x
+    >>> value_digest(times(2)) == value_digest(times(2)) != value_digest(times(3))
+    True
+    """
+    hashed, reach = _survey(values)
+    if reach.functions or reach.files:
+        REACHES[hashed] = reach
+    return hashed
 
 
 def file_digest(name: str | Path) -> str | None:
@@ -31,11 +64,11 @@ def file_digest(name: str | Path) -> str | None:
     try:
         path = Path(name).expanduser()
         status = path.stat()
+        if not path.is_file():
+            return None
+        return _content_digest(path, status.st_ino, status.st_size, status.st_ctime_ns)
     except (OSError, RuntimeError, ValueError):  # most text is no file's name
         return None
-    if not path.is_file():
-        return None
-    return _content_digest(path, status.st_ino, status.st_size, status.st_ctime_ns)
 
 
 @cache
@@ -48,75 +81,364 @@ def is_ours(module: str) -> bool:
     return module.partition(".")[0] == "headstart"
 
 
-def remember(name: str) -> None:
-    """Note the text of a module, and of those it imports, as it is now."""
-    module = sys.modules.get(name)
-    spec = getattr(module, "__spec__", None)  # a reload makes a new one
-    if name in _sources and (module is None or (spec and _sources[name][0] is spec)):
-        return
-    fingerprint.cache_clear()
-    path = _file(name)
-    if path is None:
-        # A notebook has no file to read, so each definition in it counts as new code.
-        _sources[name] = (None, uuid.uuid4().hex, set())
-        return
-    text = decode_source(Path(path).read_bytes())
-    package = name if path.endswith("__init__.py") else name.rpartition(".")[0]
-    imports = {other for other in _imports(text, name, package) if _may_change(other, name)}
-    # After an edit and a reload, importers may still hold old code, which no file describes.
-    edited = name in _sources and _sources[name][1] != digest(text)
-    _sources[name] = (spec, uuid.uuid4().hex if edited else digest(text), imports)
-    for other in imports - {"__main__"}:
-        remember(other)
+def portable(path: str) -> str:
+    """A path in the working folder as it will be after that folder has moved."""
+    if os.sep in path and (path + os.sep).startswith((here := str(Path.cwd())) + os.sep):
+        return os.curdir + path[len(here) :]
+    return path
+
+
+@dataclass
+class Reach:
+    """What some values lead to."""
+
+    modules: set[str] = field(default_factory=set)  # ours
+    functions: dict[int, Any] = field(default_factory=dict)  # the user's, plain or numba's
+    files: set[str] = field(default_factory=set)  # that her settings name
+    imports: set[str] = field(default_factory=set)  # that her functions make when they run
+    opaque: set[str] = field(default_factory=set)  # modules with a global that cannot be hashed
+    located: set[str] = field(default_factory=set)  # paths that move with the working folder
+
+    def add(self, other: "Reach") -> None:
+        for name, found in vars(other).items():
+            getattr(self, name).update(found)
+
+
+REACHES: dict[str, Reach] = {}  # by the result of `value_digest`, where it led to the user's code
+
+
+class Variable(NamedTuple):
+    """A global of the user's, or with no name one of her classes. Each is hashed on its own."""
+
+    owner: Any  # the globals, or the class
+    name: str = ""
+
+    @property
+    def key(self) -> tuple[int, str]:
+        return id(self.owner), self.name
+
+
+class Hashed(NamedTuple):
+    variable: Variable | None
+    hash: str
+    refers_to: list[Variable]
+    reach: Reach
+
+
+_records: dict[str, dict[str, type]] = defaultdict(dict)  # by module and name
+_held: dict[tuple[int, str], Hashed] = {}
+_left: dict[tuple[int, str], tuple[str, Hashed]] = {}  # as a run left it, and as it found it
+_compiled: dict[Any, str] = {}  # the hash of each function when compiled code last used it
+_holders: list[None] = []
+_lock = threading.RLock()
+
+
+@contextmanager
+def held() -> Iterator[None]:
+    """Within it, the user's globals are hashed once, as they are when first seen.
+
+    What her code then writes to them itself, such as a cache or a count of calls, is no edit. It
+    changes no hash, now or in a later run.
+    """
+    with _lock:
+        if not _holders:
+            fingerprint.cache_clear()
+        _holders.append(None)
+    try:
+        yield
+    finally:
+        with _lock:
+            _holders.pop()
+            while _held and not _holders:
+                key, before = _held.popitem()
+                if before.variable and (now := _hash(before.variable).hash) != before.hash:
+                    _left[key] = now, before
+
+
+def hold(cls: type) -> None:
+    """See a class of the user's before any of its code has run."""
+    if _holders and Variable(cls).key not in _held and not is_ours(cls.__module__):
+        _survey(cls)
+
+
+def remember(module: str, cls: type | None = None) -> None:
+    """Note that a module has just defined a record class, or a function for compiled code."""
+    if cls is not None:
+        _records[module][cls.__qualname__] = cls
+    if is_ours(module):
+        source_code.with_imports(frozenset([module]))
+    else:
+        libraries.extensions.add(module.partition(".")[0])
+        fingerprint.cache_clear()
 
 
 @cache
-def fingerprint(names: frozenset[str]) -> str:
-    """The hash of these modules and of all that they import."""
-    seen: set[str] = set()
-    waiting = set(names)
-    while waiting:
-        name = waiting.pop()
-        seen.add(name)
-        if name not in _sources:
-            remember(name)
-        waiting |= _sources[name][2] - seen
-    return digest(*(_sources[name][1] for name in sorted(seen)))
+def fingerprint(modules: frozenset[str]) -> str:
+    """The hash under which to keep code that is compiled from these modules.
+
+    numba freezes the globals that it compiles, so this also makes it forget what it compiled from
+    any function of the user's that has since changed.
+    """
+    classes = [c for name in sorted(modules) if not is_ours(name) for c in _records[name].values()]
+    hashed, reach = _survey(classes, as_held=False)
+    for function in reach.functions.values():
+        from headstart.core.compile.forgetting import forget  # here, since it imports numba
+
+        now = _survey(function, as_held=False)[0]
+        with _lock:
+            before, _compiled[function] = _compiled.get(function), now
+        if before != now:
+            forget(function)
+    return digest(hashed, _our_code(modules))
 
 
-def _imports(text: str, name: str, package: str) -> Iterable[str]:
-    """Ours are all at the top of their files. A user's may be anywhere, and not yet have run."""
-    tree = ast.parse(text)
-    for node in tree.body if is_ours(name) else ast.walk(tree):
-        if isinstance(node, ast.Import):
-            yield from (alias.name for alias in node.names)
-        elif isinstance(node, ast.ImportFrom) and (package or not node.level):
-            parent = resolve_name("." * node.level + (node.module or ""), package)
-            for alias in node.names:
-                child = f"{parent}.{alias.name}"
-                yield child if _file(child) else parent
+@cache
+def _our_code(modules: frozenset[str]) -> str:
+    found = source_code.with_imports(modules)
+    used = sorted({name for each in found for name in each.libraries} & libraries.OPTIONAL.keys())
+    return digest([each.hash for each in found], [libraries.versions(name) for name in used])
 
 
-def _file(name: str) -> str | None:
-    """A module's source file, found without importing it."""
-    if name in sys.modules:
-        path = getattr(sys.modules[name], "__file__", None)
+def _survey(value: Any, as_held: bool = True) -> tuple[str, Reach]:
+    """The hash of a value and of all the variables that it leads to."""
+    found, places, reach = [_Hasher(None).result(value)], dict[Any, int](), Reach()
+    for each in found:
+        reach.add(each.reach)
+        for variable in each.refers_to:
+            if variable.key not in places:
+                places[variable.key] = len(found)
+                found.append(_as_held(variable) if as_held else _hash(variable))
+    graph = [(each.hash, [places[v.key] for v in each.refers_to]) for each in found]
+    return digest(graph, _our_code(frozenset(reach.modules))), reach
+
+
+def _as_held(variable: Variable) -> Hashed:
+    if variable.key in _held:
+        return _held[variable.key]
+    hashed = _hash(variable)
+    left, before = _left.get(variable.key, (None, hashed))
+    if left == hashed.hash:
+        hashed = before
     else:
-        path = getattr(_spec(name), "origin", None)
-    return path if path and path.endswith(".py") and Path(path).is_file() else None
+        _left.pop(variable.key, None)
+    return _held.setdefault(variable.key, hashed) if _holders else hashed
 
 
-def _spec(name: str) -> ModuleSpec | None:
-    parent, _, last = name.rpartition(".")
-    if name in sys.modules:
-        return getattr(sys.modules[name], "__spec__", None)
-    if not parent:
-        return find_spec(name)
-    folders = getattr(_spec(parent), "submodule_search_locations", None)
-    return PathFinder.find_spec(last, list(folders)) if folders else None
+def _hash(variable: Variable) -> Hashed:
+    owner, name = variable
+    if name:
+        return _Hasher(variable).result([owner[name]] if name in owner else [])
+    members = {key: value for key, value in vars(owner).items() if key not in BOOKKEEPING}
+    return _Hasher(variable).result((type(owner), owner.__bases__, members))
 
 
-def _may_change(name: str, importer: str) -> bool:
-    path = _file(name)
-    same_package = name.partition(".")[0] == importer.partition(".")[0]
-    return path is not None and (same_package or is_ours(name) or not path.startswith(LIBRARIES))
+class _Hasher:
+    """Turns one value into plain data. The variables that it refers to are only listed."""
+
+    def __init__(self, variable: Variable | None) -> None:
+        self.variable, self.refers_to, self.reach = variable, list[Variable](), Reach()
+        self.seen: dict[int, tuple[Any, str]] = {}  # holds each value, so that no id is used again
+        self.depth, self.in_her_settings = 0, False
+
+    def result(self, value: Any) -> Hashed:
+        try:
+            hashed = digest(self.plain(value))
+        except RecursionError:  # nested too deeply to compare, so it counts as new
+            hashed = uuid.uuid4().hex
+        return Hashed(self.variable, hashed, self.refers_to, self.reach)
+
+    def plain(self, value: Any) -> Any:
+        if type(value) in PLAIN:
+            return value
+        if type(value) is str or isinstance(value, PurePath):
+            return self.text(str(value))
+        if id(value) not in self.seen:
+            self.depth += 1
+            self.seen[id(value)] = value, f"cycle {self.depth}"
+            self.seen[id(value)] = value, digest(self.contents(value))
+            self.depth -= 1
+        return [self.seen[id(value)][1]]
+
+    def text(self, text: str) -> Any:
+        if text in REACHES:
+            self.reach.add(REACHES[text])
+        if (moved := portable(text)) != text:
+            self.reach.located.add(text)
+        if self.in_her_settings and (content := file_digest(text)):
+            self.reach.files.add(str(Path(text).expanduser().absolute()))
+            return moved, content
+        return moved
+
+    def contents(self, value: Any) -> Any:
+        kind = type(value)
+        if kind in (list, tuple):
+            simple = PLAIN.issuperset(map(type, value))
+            return kind.__name__, value if simple else [self.plain(item) for item in value]
+        if kind in (dict, MappingProxyType):
+            return "dict", [(self.plain(k), self.plain(v)) for k, v in list(value.items())]
+        if isinstance(value, set | frozenset):
+            ordered = sorted(value, key=lambda item: _Hasher(None).result(item).hash)
+            return "set", [self.plain(item) for item in ordered]
+        if kind in (np.ndarray, np.memmap) or isinstance(value, np.generic):
+            if value.dtype.hasobject:
+                return value.shape, self.plain(value.tolist())
+            return str(value.dtype), value.shape, hashlib.sha256(value.tobytes()).hexdigest()
+        if isinstance(value, ModuleType):
+            return self.module(value)
+        if isinstance(value, type):
+            if not is_users(value.__module__):
+                return self.installed(value.__module__), value.__qualname__
+            self.refers_to.append(Variable(value))
+            return "class", value.__qualname__
+        if kind is FunctionType:
+            return self.function(value)
+        if kind.__qualname__ in _records.get(kind.__module__, ()):
+            return self.record(value)
+        return self.plain(kind), self.plain(self.state(value))
+
+    def installed(self, module: str) -> Any:
+        if is_ours(module):
+            self.reach.modules.add(module)
+            return module
+        return module, _library(module)
+
+    def module(self, module: ModuleType) -> Any:
+        if not is_users(module.__name__):
+            return self.installed(module.__name__)
+        return self.namespace(vars(module))
+
+    def namespace(self, space: dict[str, Any]) -> list[str]:
+        # A package gains an attribute whenever anything imports one of its modules.
+        names = sorted(space.keys() - BOOKKEEPING)
+        names = [n for n in names if f"{space.get('__name__')}.{n}" not in sys.modules]
+        self.refers_to += [Variable(space, name) for name in names]
+        return names
+
+    def record(self, record: Any) -> Any:
+        """In a global, where she may have changed it since, a record's working state counts too."""
+        names = vars(record) if self.variable else [f.name for f in fields(record) if f.init]
+        outer = self.in_her_settings
+        self.in_her_settings = not (self.variable or is_ours(type(record).__module__))
+        values = {name: getattr(record, name) for name in names}
+        contents = [(name, self.plain(value)) for name, value in values.items()]
+        self.in_her_settings = outer
+        return self.plain(type(record)), contents
+
+    def function(self, function: Any) -> Any:
+        space, cells = function.__globals__, []
+        for cell in function.__closure__ or ():
+            try:
+                cells.append(cell.cell_contents)
+            except ValueError:  # not assigned yet
+                cells.append(None)
+        own = function.__defaults__, function.__kwdefaults__, vars(function)
+        if not is_users(module := space.get("__name__", "__main__")):
+            # It may be a decorator's wrapper, or made by a factory, around something of hers.
+            inner = vars(function).get("__wrapped__") if is_ours(module) else None
+            return self.installed(module), function.__qualname__, self.plain(inner or cells)
+        self.reach.functions[id(function)] = function
+        code = _read(function.__code__)
+        for name, level in code.imports:
+            if space.get("__package__") or not level:
+                self.reach.imports.add(resolve_name("." * level + name, space.get("__package__")))
+        if "__import__" in code.names or {"sys", "modules"} <= code.names:
+            self.reach.imports.add("*")
+        everything = self.namespace(space) if code.names & {"globals", "eval", "exec"} else []
+        for name, *attributes in code.globals:
+            # Of her module `levels`, `levels.PAY` uses one global.
+            inner = space
+            while attributes and isinstance(module := inner.get(name), ModuleType):
+                if not is_users(module.__name__) or attributes[0] not in vars(module):
+                    break
+                inner, name = vars(module), attributes.pop(0)
+            self.refers_to.append(Variable(inner, name))
+        return code.hash, [self.text(t) for t in code.texts], self.plain((own, cells)), everything
+
+    def state(self, value: Any) -> Any:
+        """What makes an object what it is: in general, what pickle would keep of it."""
+        if isinstance(value, MethodType):
+            return value.__func__, value.__self__
+        if isinstance(value, property):
+            return value.fget, value.fset
+        if isinstance(value, cached_property):
+            return value.func
+        if isinstance(value, staticmethod | classmethod):
+            return value.__func__
+        if isinstance(value, Field):
+            return value.default, value.default_factory, value.init
+        if value is os.environ:  # `core.reads` records the variables that are used
+            return None
+        if type(value).__module__.startswith("numba.") and hasattr(value, "__wrapped__"):
+            self.reach.functions[id(value)] = value
+            return value.__wrapped__, getattr(value, "targetoptions", None)
+        try:
+            reduced = value.__reduce_ex__(4)
+        except Exception:  # such as an open file or a lock
+            if self.variable:
+                owner, name = self.variable
+                self.reach.opaque.add(owner.get("__name__") if name else owner.__module__)
+            return getattr(value, "__dict__", None)
+        if isinstance(reduced, str):  # known by its name, as are built-in and cached functions
+            module = self.installed(getattr(value, "__module__", None) or "builtins")
+            wrapped = getattr(value, "__wrapped__", None)
+            return reduced, wrapped if wrapped and is_users(wrapped.__module__) else module
+        return [*reduced[:3], *(list(items or ()) for items in reduced[3:5])]
+
+
+@cache
+def _library(module: str) -> Any:
+    """With the file, since a package of her own may be installed again under the same version."""
+    package = module.partition(".")[0]
+    if package in sys.stdlib_module_names or is_users(module):
+        return None
+    path = getattr(sys.modules.get(module), "__file__", None) or ""
+    binary = path.startswith(LIBRARIES) and not path.endswith(".py")
+    return libraries.versions(package), None if binary else file_digest(path)
+
+
+class Code(NamedTuple):
+    """A function's bytecode with that of the functions inside it, apart from where it stands."""
+
+    hash: str
+    texts: list[str]  # its string constants, which the hash leaves out
+    names: set[str]
+    globals: list[list[str]]  # each with the attributes that are then taken of it
+    imports: list[tuple[str, int]]  # each with its number of leading dots
+
+
+@cache
+def _read(code: CodeType) -> Code:
+    found = Code("", [], set(code.co_names), [], [])
+    steps: list[tuple[str, Any]] = []
+    chain: list[str] = []
+    for step in dis.get_instructions(code):
+        operation, argument = step.opname, step.argval
+        if operation in ("NOP", "EXTENDED_ARG"):
+            continue
+        if operation in ("LOAD_GLOBAL", "LOAD_NAME"):
+            found.globals.append(chain := [argument])
+        elif operation in ("LOAD_ATTR", "LOAD_METHOD"):
+            chain.append(argument)
+        else:
+            chain = []
+        if step.opcode in dis.hasconst:
+            argument = code.co_consts[step.arg or 0]
+            if isinstance(argument, CodeType):
+                argument, texts, names, variables, imports = _read(argument)
+                found.texts.extend(texts)
+                found.names.update(names)
+                found.globals.extend(variables)
+                found.imports.extend(imports)
+            elif isinstance(argument, str):
+                found.texts.append(argument)
+                argument = str
+            elif isinstance(argument, frozenset):
+                argument = sorted(map(repr, argument))
+        elif operation == "IMPORT_NAME":
+            (_, level), (_, members) = steps[-2:]
+            found.imports.append((argument, level))
+            prefix = argument and f"{argument}."
+            found.imports.extend((prefix + member, level) for member in members or ())
+        steps.append((operation, argument))
+    signature = code.co_varnames, code.co_argcount, code.co_kwonlyargcount, code.co_flags
+    return found._replace(hash=digest(steps, signature, code.co_exceptiontable))

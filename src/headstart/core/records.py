@@ -8,7 +8,6 @@ file can set it, and it is part of the key under which results are stored. A fie
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import MISSING, dataclass, field, fields
 from functools import cache, wraps
-from pathlib import Path
 from typing import Annotated, Any, dataclass_transform, get_type_hints
 
 import numpy as np
@@ -16,7 +15,7 @@ from pydantic import ConfigDict, Field, TypeAdapter, ValidationError
 from pydantic_core import core_schema
 
 from headstart.core.errors import SettingError, unknown
-from headstart.core.fingerprint import digest, file_digest, fingerprint, is_ours, remember
+from headstart.core.fingerprint import hold, remember, value_digest
 
 Array = np.ndarray
 Table = dict[str, Array]  # columns of equal length, by name
@@ -45,7 +44,7 @@ class Record:
         dataclass(kw_only=True, eq=False)(cls)
         cls.__init__ = _checking(cls, cls.__init__)  # type: ignore[method-assign]
         RECORDS[dotted_name(cls)] = cls
-        remember(cls.__module__)
+        remember(cls.__module__, cls)
 
     @classmethod
     def __get_pydantic_core_schema__(cls, source: Any, handler: Any) -> Any:
@@ -76,16 +75,14 @@ def describe(value: Any) -> Any:
         return {name: describe(value[name]) for name in sorted(value)}
     if isinstance(value, tuple | list):
         return [describe(item) for item in value]
+    if callable(value):  # its `repr` holds an address, which differs in every process
+        return value_digest(value)
     return value.tolist() if isinstance(value, np.ndarray | np.generic) else value
 
 
 def identity(*values: Any) -> str:
     """A hash of records' settings, of the code that gives them meaning, and of files they name."""
-    found = list(parts(values))
-    modules = frozenset(type(part).__module__ for part in found)
-    theirs = [settings(part) for part in found if not is_ours(type(part).__module__)]
-    files = [file_digest(leaf) for leaf in _leaves(theirs) if isinstance(leaf, str | Path)]
-    return digest(describe(values), fingerprint(modules), files)
+    return value_digest(*values)
 
 
 def parts(value: Any) -> Iterator[Record]:
@@ -149,6 +146,7 @@ def _checking(cls: type, init: Callable[..., None]) -> Callable[..., None]:
                 raise SettingError(name, f"should be a number, not {value!r}")
         if not given.keys() >= required:
             raise SettingError(min(required - given.keys()), "needs a value")
+        hold(cls)
         init(self, **given)
 
     return checking_init
