@@ -7,7 +7,7 @@ import numpy as np
 from headstart.core.errors import SettingError
 from headstart.core.mapping import UNMAPPED, Mapping, View
 from headstart.core.records import Array
-from headstart.core.task import Task
+from headstart.core.task import Task, Wrapper
 from headstart.mappings.context import Context, MappingFinder
 
 
@@ -15,7 +15,31 @@ def alike(target: Task, source: Task) -> bool:
     return set(target.names) == set(source.names) and set(target.actions) == set(source.actions)
 
 
+def mismatch(target: Task, source: Task) -> str | None:
+    """Why variables or actions with equal names cannot mean the same, if they cannot.
+
+    A task that knows more about its own names says so in a method `mismatch(source)`.
+    """
+    namesakes = {variable.name: variable for variable in source.variables}
+    for ours in target.variables:
+        theirs = namesakes[ours.name]
+        varying = ours.low < ours.high and theirs.low < theirs.high
+        if varying and (ours.high < theirs.low or theirs.high < ours.low):
+            return (
+                f"'{ours.name}' lies in [{ours.low:g}, {ours.high:g}] in the target and in "
+                f"[{theirs.low:g}, {theirs.high:g}] in the source, so the source knows none of the "
+                "target's states. Measure it from the same origin and in the same units in both"
+            )
+    while isinstance(target, Wrapper):
+        target = target.task
+    while isinstance(source, Wrapper):
+        source = source.task
+    return target.mismatch(source) if hasattr(target, "mismatch") else None
+
+
 class Given(MappingFinder):
+    """A mapping that follows from the two tasks alone. A subclass defines `between`."""
+
     def between(self, target: Task, source: Task) -> Mapping:
         raise NotImplementedError
 
@@ -28,19 +52,29 @@ class Given(MappingFinder):
 
 
 class Identity(Given):
-    """Each variable and action maps to its namesake."""
+    """Each variable and action maps to the one with the same name.
+
+    >>> from headstart.domains.mountain_car import MountainCar
+    >>> Identity().between(MountainCar(), MountainCar()).variables.tolist()
+    [[0, 1]]
+    """
 
     def between(self, target: Task, source: Task) -> Mapping:
         if not alike(target, source):
             odd = {*target.names, *target.actions} ^ {*source.names, *source.actions}
             problem = "identity needs the same variables and actions in source and target"
             raise SettingError("mapping", f"{problem}, but only one has {', '.join(sorted(odd))}")
+        if reason := mismatch(target, source):
+            raise SettingError("mapping", reason)
         view = View({name: name for name in target.names}, {a: a for a in target.actions})
         return Mapping.from_views(target, source, view)
 
 
 class HandCoded(Given):
-    """One of the mappings that the target's domain defines. Between like tasks, the identity."""
+    """The mapping called `which` among those that the two domains define.
+
+    If they define none of that name, and name their variables and actions alike, the identity.
+    """
 
     which: str = "hand_coded"
 
@@ -51,7 +85,8 @@ class HandCoded(Given):
         if alike(target, source):
             return Identity().between(target, source)
         ours, theirs = type(target).__name__, type(source).__name__
-        raise SettingError("mapping", f"{ours} has no '{self.which}' mapping from {theirs}")
+        problem = f"{ours} has no '{self.which}' mapping from {theirs}"
+        raise SettingError("mapping", f"{problem}, and their variables or actions differ in name")
 
 
 class Shuffled(HandCoded):

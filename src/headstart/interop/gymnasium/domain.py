@@ -1,92 +1,139 @@
-"""Any Gymnasium environment with discrete actions, as a domain.
+"""Any Gymnasium environment with finitely many actions, as a domain.
 
-The compiled loop calls into Python for each step. An environment that publishes its transition
-table, as `P` and `initial_state_distrib`, is played from that table instead.
+The compiled loop calls into Python for each step. An environment that is certain to follow its
+transition table is played from that table instead.
 """
 
-import json
+import inspect
 import math
-from collections.abc import Sequence
+import reprlib
+import struct
+import warnings
+from copy import copy, deepcopy
 from dataclasses import field, replace
-from functools import cache, lru_cache
-from importlib import import_module
-from pkgutil import resolve_name
-from typing import Any, NamedTuple
+from typing import Any, Self
 
 import numpy as np
 
 from headstart.core.compile.compiler import Buffer, Constant, interpreted
-from headstart.core.errors import SettingError, explain, require
+from headstart.core.errors import HeadstartError, SettingError, explain
 from headstart.core.fingerprint import digest, fingerprint, remember
-from headstart.core.model import Model, Outcome
+from headstart.core.model import Model
 from headstart.core.random import Random
-from headstart.core.records import Array, Count, Probability, settings
+from headstart.core.records import Array, Count, Probability, describe
 from headstart.core.task import Task, Variable
+from headstart.interop.gymnasium import meaning, protocol, spaces
+from headstart.interop.gymnasium.attributes import equal, with_attributes
+from headstart.interop.gymnasium.making import Recipe, gymnasium, specification, wrapper
+from headstart.interop.gymnasium.tables import published
+from headstart.interop.gymnasium.vary import drawn
 
-REWARD, TERMINATED, CUT, OBSERVATION = range(4)  # the places in `latest`
-TRIAL_STEPS = 1000  # for which an environment must follow its table before the table is trusted
-
-
-class Published(NamedTuple):
-    """An environment's transition table, and the same as arrays."""
-
-    outcomes: list[list[list[Outcome]]]
-    start: Array
-    arrays: Array  # (4, states, actions, branches), with the probabilities accumulated
-
-
-class Facts(NamedTuple):
-    observations: Any
-    actions: Any
-    table: Published | None
+REWARD, TERMINATED, TRUNCATED, MASKED, OBSERVATION = range(5)  # the places in `latest`
+OVERSHOOT = 0.1  # the share of its range by which a continuous observation may leave its space
+MOST_CLIPPED = 0.1  # the share of observations that `bounds` may clip without a warning
+REMEMBERED = 64  # tasks that a domain keeps, so that drawing one again makes no environment
 
 
 class Gymnasium(Task):
-    """`sample` draws the arguments in `vary`, and gives the tabulated form where there is one."""
+    """A Gymnasium environment as a domain. `sample` gives a task of it.
+
+    Args:
+        id: Whatever `gymnasium.make` takes as an id.
+        kwargs: Arguments for `gymnasium.make`.
+        attributes: New values for attributes of the environment.
+        wrappers: Put around it in order. Each is a name, or `{"call": name, **arguments}`.
+        vary: Arguments, `attributes` and `wrappers` that are drawn for each task.
+        bounds: The range of a variable, by name. Observations are clipped to it.
+        shape: Splits a Discrete observation into several variables.
+        variable_names, action_names: In place of x0, x1, ... and a0, a1, ...
+        use_table: Play from the transition table, if that is certain to be the environment.
+        use_mask: Take only the actions that its `action_mask` allows.
+        check_seed: Refuse an environment that ignores the seed of `reset`.
+
+    >>> lake = Gymnasium(id="FrozenLake-v1", shape=(4, 4), variable_names=("row", "column"))
+    >>> lake.names, lake.max_steps
+    (('row', 'column'), 100)
+    """
 
     id: str
-    kwargs: dict[str, Any] = field(default_factory=dict)  # for gymnasium.make
-    vary: dict[str, Any] = field(default_factory=dict)  # see `draw`
+    kwargs: dict[str, Any] = field(default_factory=dict)
+    attributes: dict[str, Any] = field(default_factory=dict)
+    wrappers: tuple[Any, ...] = ()
+    vary: dict[str, Any] = field(default_factory=dict)
     bounds: dict[str, tuple[float, float]] = field(default_factory=dict)
-    shape: tuple[Count, ...] | None = None  # splits a Discrete observation into several variables
+    shape: tuple[Count, ...] | None = None
     variable_names: tuple[str, ...] | None = None
     action_names: tuple[str, ...] | None = None
     use_table: bool = True
+    use_mask: bool = True
+    check_seed: bool = True
     discount: Probability = 0.99
     version: str = ""  # filled in, so that results are keyed by the environment's code too
     latest: Buffer = field(init=False)  # what the environment last returned
+    mask: Buffer = field(init=False)
+    least: Buffer = field(init=False)  # an observation beyond these is an error
+    most: Buffer = field(init=False)
+    whole: Buffer = field(init=False)  # whether it must be a whole number
     low: Buffer = field(init=False)  # observations are clipped to these
     high: Buffer = field(init=False)
+    clipped: Buffer = field(init=False)  # how often, for each variable
+    observed: int = field(init=False, default=0)
 
     holds_gil = True
 
     def __post_init__(self) -> None:
         spec = specification(self.id)
-        self.version = digest(code_version(self.id, spec), spec.kwargs, spec.additional_wrappers)
         self.max_steps = self.max_steps or spec.max_episode_steps
-        for name in self.vary.keys() & self.kwargs.keys():
-            raise SettingError(f"vary.{name}", "is also fixed in kwargs")
-        if "max_episode_steps" in self.kwargs | self.vary:
+        chosen = self.draw(Random())  # a distribution is described by one of its tasks
+        if "max_episode_steps" in chosen["kwargs"]:
             raise SettingError("kwargs.max_episode_steps", "is set as domain.max_steps")
-        # Imported late, since it needs Gymnasium. A distribution is known by one of its tasks.
-        from headstart.interop.gymnasium import spaces
-
-        self.arguments = self.kwargs | self.drawn(Random())
-        self.facts = examine(self.id, json.dumps(self.arguments, sort_keys=True), self.version)
-        ranges = list(spaces.ranges(self.facts.observations))
-        if self.shape is not None:
-            if ranges != [(0, math.prod(self.shape) - 1, True)]:
-                problem = f"should multiply to the n of Discrete(n), not {self.facts.observations}"
-                raise SettingError("shape", problem)
-            ranges = [(0, n - 1, True) for n in self.shape]
-        self.declared = spaces.variables(ranges, self.variable_names, self.bounds)
-        limits = [(v.low, v.high) if self.bounds else (-np.inf, np.inf) for v in self.declared]
-        self.low, self.high = np.transpose(limits).copy()
-        self.latest = np.zeros(OBSERVATION + len(self.declared))
-        self.moves, self.numbers = spaces.actions(self.facts.actions), spaces.numbers
+        wrappers = tuple(map(wrapper, chosen["wrappers"]))
+        self.recipe = Recipe(spec, chosen["kwargs"], self.max_steps, {}, wrappers)
+        if chosen["attributes"]:
+            self.recipe = with_attributes(self.recipe, chosen["attributes"], self.use_mask)
+        with self.recipe.make() as environment:
+            self.meaning = meaning.Meaning.of(environment)
+            self.table = published(environment, self.max_steps)
+            if isinstance(table := getattr(environment.unwrapped, "P", None), dict):
+                self.check_repeatable(table)
+        self.version = version(self.id, self.recipe)
+        self.declare_variables(self.meaning.observations)
+        self.moves = spaces.actions(self.meaning.actions)
         usual = [f"a{i}" for i in range(len(self.moves))]
         self.labels = spaces.named("action_names", self.action_names, usual)
+        self.mask = np.ones(len(self.moves), np.uint8)
+        self.tasks: dict[str, Gymnasium] = {}  # drawn lately
         self.environment: Any = None  # made on first use, so that each copy has its own
+
+    def check_repeatable(self, table: dict[Any, Any]) -> None:
+        with self.recipe.make() as other:
+            if self.check_seed and not equal(table, other.unwrapped.P):
+                problem = "they give another task every time, so no run could be repeated"
+                raise SettingError("kwargs", f"{problem}. Draw what is random with domain.vary")
+
+    def declare_variables(self, space: Any) -> None:
+        self.ranges = list(spaces.ranges(space))
+        if self.shape is not None:
+            if self.ranges != [(0, math.prod(self.shape) - 1, True)]:
+                raise SettingError("shape", f"should multiply to the n of Discrete(n), not {space}")
+            self.ranges = [(0, n - 1, True) for n in self.shape]
+        self.declared = spaces.variables(self.ranges, self.variable_names, self.bounds)
+        limits = [(v.low, v.high) if self.bounds else (-np.inf, np.inf) for v in self.declared]
+        self.low, self.high = np.transpose(limits).copy()
+        low, high, self.whole = np.array(self.ranges, float).T.copy()
+        slack = np.where(self.whole, 0, OVERSHOOT * np.maximum(high - low, 1e-5))
+        slack[[v.name in self.bounds and not v.discrete for v in self.declared]] = np.inf
+        self.least, self.most = np.nan_to_num([low - slack, high + slack])  # inf stays an error
+        self.read = spaces.reader(space, self.shape)
+        self.latest, self.clipped = np.zeros(OBSERVATION + len(low)), np.zeros(len(low))
+        self.layout = f"{len(self.latest)}d"
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+        """Copies share all that never changes."""
+        twin = copy(self)
+        for name in ("latest", "mask", "clipped", "environment"):
+            setattr(twin, name, deepcopy(getattr(self, name), memo))
+        return twin
 
     @property
     def variables(self) -> tuple[Variable, ...]:
@@ -96,32 +143,130 @@ class Gymnasium(Task):
     def actions(self) -> tuple[str, ...]:
         return self.labels
 
-    def drawn(self, rng: Random) -> dict[str, Any]:
-        return {name: draw(name, self.vary[name], rng) for name in sorted(self.vary)}
+    def draw(self, rng: Random) -> dict[str, Any]:
+        """The settings that make one task: those that are fixed, and a draw of `vary`."""
+        kwargs, attributes, wrappers = drawn(self.vary, rng)
+        fixed = {name: value for name, value in self.attributes.items() if value is not None}
+        for name in kwargs.keys() & self.kwargs.keys():
+            raise SettingError(f"vary.{name}", "is also fixed in kwargs")
+        for name in attributes.keys() & fixed.keys():
+            problem = f"is also fixed. Set one of the two to null, as in attributes.{name}=null"
+            raise SettingError(f"vary.attributes.{name}", problem)
+        return {
+            "kwargs": self.kwargs | kwargs,
+            "attributes": fixed | attributes,
+            "wrappers": self.wrappers + wrappers,
+        }
 
     def sample(self, rng: Random) -> "Gymnasium":
-        task = replace(self, kwargs=self.kwargs | self.drawn(rng), vary={})
-        return Tabulated(**settings(task)) if task.use_table and task.facts.table else task
+        chosen = self.draw(rng)
+        if (task := self.tasks.get(key := digest(describe(chosen)))) is None:
+            task = replace(self, **chosen, vary={}) if self.vary else self
+            if task.check_seed and not task.table:
+                task.try_out()
+            if task.table and task.use_table and not isinstance(task, Tabulated):
+                task = Tabulated.of(task)
+            if len(self.tasks) == REMEMBERED:
+                self.tasks.clear()
+            self.tasks[key] = task
+        return deepcopy(task)
 
-    def seen(self, observation: Any) -> Sequence[Any]:
-        if self.shape is not None:
-            return np.unravel_index(observation, self.shape)
-        return self.numbers(self.facts.observations, observation)
+    def try_out(self) -> None:
+        """Refuse an environment whose returns are malformed, or which ignores its seed."""
+        try:
+            problem = protocol.seed_problem(self.recipe, self.use_mask)
+        except HeadstartError:
+            raise
+        except Exception as error:
+            raise HeadstartError(f"{self.id} failed in a trial: {explain(error)}") from error
+        if problem:
+            message = f"{self.id} ignores its seed: {problem}"
+            if not self.recipe.spec.nondeterministic:
+                raise HeadstartError(
+                    f"{message}. Call super().reset(seed=seed) in `reset`, and draw only from "
+                    "self.np_random. To run it as it is, set domain.check_seed=false"
+                )
+            warnings.warn(message, stacklevel=1)
+
+    def same_as(self, other: Task) -> bool:
+        """Whether both make the same environment, however it is named, observed or played."""
+        if not isinstance(other, Gymnasium):
+            return False
+        if self.table and other.table:
+            return all(map(np.array_equal, self.table[1:], other.table[1:]))
+        return essence(self.recipe) == essence(other.recipe)
+
+    def mismatch(self, source: Task) -> str | None:
+        """Why equal names do not mean the same here and in `source`, if they do not."""
+        return meaning.mismatch(self, source) if isinstance(source, Gymnasium) else None
+
+    def close(self) -> None:
+        environment, self.environment = self.environment, None
+        if environment is not None:
+            environment.close()
+        for name, clipped in zip(self.names, self.clipped, strict=True):
+            if name in self.bounds and clipped > MOST_CLIPPED * max(self.observed, 100):
+                warnings.warn(
+                    f"domain.bounds.{name}={list(self.bounds[name])} clipped more than "
+                    f"{MOST_CLIPPED:.0%} of the observations. The learner cannot tell those apart",
+                    stacklevel=1,
+                )
 
     @interpreted
     def restart(self, seed: int) -> None:
         if self.environment is None:
-            self.environment = make(self.id, self.arguments)
-        self.latest[:] = 0.0, False, False, *self.seen(self.environment.reset(seed=seed)[0])
+            self.environment = self.recipe.make()
+        answer = self.environment.reset(seed=seed)
+        if not (type(answer) is tuple and len(answer) == 2 and type(answer[1]) is dict):
+            protocol.check_return(self.environment, "reset", answer)
+        self.note((answer[0], 0.0, False, False, answer[1]))
 
     @interpreted
     def take(self, action: int) -> None:
-        observation, reward, terminated, cut, _ = self.environment.step(self.moves[action])
-        self.latest[:] = float(reward), bool(terminated), bool(cut), *self.seen(observation)
+        move = self.moves[action]
+        self.note(self.environment.step(move if type(move) is int else deepcopy(move)))
+
+    def note(self, answer: Any) -> None:
+        """Put an answer in `latest`. Compiled code checks its numbers, which is quicker."""
+        self.answer = answer
+        try:
+            observation, reward, terminated, truncated, info = answer
+            mask = protocol.mask_in(observation, info)
+            masked, numbers = mask is not None and self.use_mask, self.read(observation)
+            struct.pack_into(
+                self.layout, self.latest, 0, reward, terminated, truncated, masked, *numbers
+            )
+        except (AttributeError, LookupError, TypeError, ValueError, struct.error):
+            self.refuse(-1)
+        if masked:
+            self.mask[:] = protocol.allowed(self.environment, mask, terminated or truncated)
+
+    @interpreted
+    def refuse(self, variable: int) -> None:
+        """Say what is wrong with the last answer. `variable` is the one at fault, or -1."""
+        protocol.check_return(self.environment, "step", self.answer)
+        problem = f"the observation {reprlib.repr(self.answer[0])} is not in "
+        problem += str(self.meaning.observations)
+        if variable >= 0:
+            name, value = self.names[variable], self.latest[OBSERVATION + variable]
+            problem += f": {name} is {value:g}"
+            if math.isfinite(value) and not self.whole[variable]:
+                low, high, _ = self.ranges[variable]
+                wider = f"'domain.bounds.{name}=[{min(low, value):g},{max(high, value):g}]'"
+                problem += f". Correct the space, or give the range to clip to, as in {wider}"
+        raise protocol.fault(self.environment, problem) from None
 
     def show(self, state: Array) -> None:
+        self.observed += 1
         for d in range(len(state)):
-            state[d] = min(max(self.latest[OBSERVATION + d], self.low[d]), self.high[d])
+            value = self.latest[OBSERVATION + d]
+            inside = self.least[d] <= value <= self.most[d] and not (self.whole[d] and value % 1)
+            # No learner reads a terminal state, so it may lie outside the space.
+            if not (inside or (self.latest[TERMINATED] and math.isfinite(value))):
+                self.refuse(d)
+            seen = min(max(value, self.low[d]), self.high[d])
+            self.clipped[d] += seen != value
+            state[d] = seen
 
     def reset(self, state: Array, rng: Random) -> None:
         self.restart(rng.bits() >> 33)
@@ -129,11 +274,17 @@ class Gymnasium(Task):
 
     def step(self, state: Array, action: int, rng: Random) -> tuple[float, bool]:
         self.take(action)
+        reward, ended, cut = self.latest[REWARD], self.latest[TERMINATED], self.latest[TRUNCATED]
+        if not (math.isfinite(reward) and ended in (0.0, 1.0) and cut in (0.0, 1.0)):
+            self.refuse(-1)
         self.show(state)
-        return float(self.latest[REWARD]), bool(self.latest[TERMINATED])
+        return float(reward), bool(ended)
+
+    def allowed(self, state: Array, action: int) -> bool:
+        return bool(self.latest[MASKED] == 0 or self.mask[action] != 0)
 
     def truncated(self) -> bool:
-        return bool(self.latest[CUT])
+        return bool(self.latest[TRUNCATED])
 
 
 class Tabulated(Gymnasium):
@@ -141,6 +292,7 @@ class Tabulated(Gymnasium):
 
     at: int = field(init=False, default=0)
     dimensions: Constant[int] = field(init=False)
+    masked: Constant[bool] = field(init=False)
     choices: int = field(init=False)
     branches: int = field(init=False)
     states: Buffer = field(init=False)
@@ -155,25 +307,31 @@ class Tabulated(Gymnasium):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        if self.facts.table is None:
-            raise SettingError("id", "publishes no transition table")
-        self.table = self.facts.table
-        _, n, self.choices, self.branches = self.table.arrays.shape
-        self.dimensions = len(self.variables)
-        states = np.clip([self.seen(s) for s in range(n)], self.low, self.high)
-        self.states = states.astype(np.int64).ravel()
-        self.starts = np.flatnonzero(self.table.start)
-        self.start_below = self.table.start[self.starts].cumsum()
-        self.below, successors, self.rewards, ends = self.table.arrays.reshape(4, -1)
-        self.successors, self.ends = successors.astype(np.int64), ends.astype(np.uint8)
+        self.tabulate()
 
-    def __deepcopy__(self, memo: dict[int, Any]) -> "Tabulated":
-        """Only numbers ever change, so copies can share the table."""
-        copy = object.__new__(type(self))
-        vars(copy).update(vars(self))
-        return copy
+    @classmethod
+    def of(cls, task: Gymnasium) -> Self:
+        """As `cls(**settings(task))`, without making the environment again."""
+        twin = object.__new__(cls)
+        vars(twin).update(vars(task), tasks={})
+        twin.tabulate()
+        return twin
+
+    def tabulate(self) -> None:
+        if (table := self.table) is None:
+            raise SettingError("id", "is not certain to follow a transition table")
+        _, n, self.choices, self.branches = table.arrays.shape
+        self.dimensions = len(self.variables)
+        states = np.clip([self.read(s) for s in range(n)], self.low, self.high)
+        self.states = states.astype(np.int64).ravel()
+        self.starts = np.flatnonzero(table.start)
+        self.start_below = table.start[self.starts].cumsum()
+        self.below, successors, self.rewards, ends = table.arrays.reshape(4, -1)
+        self.successors, self.ends = successors.astype(np.int64), (ends != 0).astype(np.uint8)
+        self.mask, self.masked = table.masks.ravel(), self.use_mask and not table.masks.all()
 
     def model(self) -> Model:
+        assert self.table
         states = self.states.reshape(-1, self.dimensions)
         return Model.from_outcomes(states, self.table.start, self.table.outcomes, self.discount)
 
@@ -193,107 +351,27 @@ class Tabulated(Gymnasium):
         self.move(state, self.successors[outcome])
         return self.rewards[outcome], self.ends[outcome] != 0
 
-
-def draw(name: str, rule: Any, rng: Random) -> Any:
-    """One of a list, a number between `low` and `high`, or what `call` returns given a seed."""
-    try:
-        match rule:
-            case [_, *_]:
-                return rule[rng.integer(len(rule))]
-            case {"low": int() | float() as low, "high": int() | float() as high, **rest}:
-                if low <= high and not rest:
-                    return rng.uniform(low, high)
-            case {"call": str(function)}:
-                arguments = {str(key): rule[key] for key in rule if key != "call"}
-                value = resolve_name(function)(**arguments, seed=rng.bits() >> 33)
-                return value.tolist() if isinstance(value, np.ndarray | np.generic) else value
-    except Exception as error:
-        raise SettingError(f"vary.{name}", explain(error)) from None
-    forms = "a list to choose from, {low: 0.1, high: 0.9} or {call: module.function, ...}"
-    raise SettingError(f"vary.{name}", f"should be {forms}, not {rule}")
+    def allowed(self, state: Array, action: int) -> bool:
+        return not self.masked or bool(self.mask[self.at * self.choices + action])
 
 
-def specification(name: str) -> Any:
-    gymnasium = require("gymnasium", "gymnasium")
-    module, _, name = name.rpartition(":")
-    try:
-        if module:
-            import_module(module)
-        return gymnasium.spec(name)
-    except (gymnasium.error.Error, ImportError) as error:
-        raise SettingError("id", str(error)) from None
+def essence(recipe: Recipe) -> str:
+    """The same for recipes that make one environment, whether or not they spell out defaults."""
+    spec = recipe.spec
+    parameters = inspect.signature(spec.entry_point).parameters.items()
+    arguments = {name: each.default for name, each in parameters} | spec.kwargs | recipe.kwargs
+    wrappers = [(each.func, each.keywords) for each in recipe.wrappers]
+    parts = [spec.entry_point, arguments, recipe.attributes, spec.additional_wrappers, wrappers]
+    return digest(describe(parts))
 
 
-def code_version(name: str, spec: Any) -> str:
-    try:
-        creator = spec.entry_point
-        creator = resolve_name(creator) if isinstance(creator, str) else creator
-    except Exception as error:
-        raise SettingError("id", explain(error)) from None
-    return _code_version(creator, name.rpartition(":")[0])
-
-
-@cache  # by the class itself, so that one defined anew in a notebook is new code
-def _code_version(creator: Any, registering: str) -> str:
-    modules = {m for m in (creator.__module__, registering) if m and not m.startswith("gymnasium.")}
+def version(name: str, recipe: Recipe) -> str:
+    spec = recipe.spec
+    found = [spec.entry_point.__module__, name.rpartition(":")[0]]
+    found += [each.entry_point.partition(":")[0] for each in spec.additional_wrappers]
+    found += [each.func.__module__ for each in recipe.wrappers]
+    modules = frozenset(m for m in found if m and not m.startswith("gymnasium."))
     for module in modules:
         remember(module)
-    return digest(import_module("gymnasium").__version__, fingerprint(frozenset(modules)))
-
-
-def make(name: str, arguments: dict[str, Any]) -> Any:
-    """Without Gymnasium's time limit, since the loop keeps one."""
-    options = {"max_episode_steps": -1, "disable_env_checker": True}
-    return import_module("gymnasium").make(name, **options, **arguments)
-
-
-@lru_cache(maxsize=64)
-def examine(name: str, arguments: str, version: str) -> Facts:
-    try:
-        first, second = (make(name, json.loads(arguments)) for _ in range(2))
-    except Exception as error:
-        raise SettingError("kwargs" if arguments != "{}" else "id", explain(error)) from None
-    with first, second:
-        table = getattr(first.unwrapped, "P", None)
-        if isinstance(table, dict) and table != second.unwrapped.P:
-            problem = "they give another task every time, so no run could be repeated"
-            raise SettingError("kwargs", f"{problem}. Draw what is random with domain.vary")
-        return Facts(first.observation_space, first.action_space, published(first))
-
-
-def published(environment: Any) -> Published | None:
-    """The environment's table, if it has one and is seen to follow it."""
-    inner = environment.unwrapped
-    try:
-        n, actions = int(environment.observation_space.n), int(environment.action_space.n)
-        outcomes = [[list(inner.P[s][a]) for a in range(actions)] for s in range(n)]
-        start = np.array(inner.initial_state_distrib, float)
-    except (AttributeError, LookupError, TypeError):
-        return None
-    # A fickle passenger changes her mind outside the table, perhaps too seldom for a trial to see.
-    if getattr(inner, "fickle_passenger", False) or not follows(environment, outcomes, start):
-        return None
-    arrays = np.zeros((n, actions, max(len(each) for row in outcomes for each in row), 4))
-    for s, a in np.ndindex(n, actions):
-        count = len(outcomes[s][a])
-        arrays[s, a, :count] = outcomes[s][a]
-        arrays[s, a, :, 0] = arrays[s, a, :, 0].cumsum()
-        arrays[s, a, count - 1 :, 0] = 1.0  # rounding must not pick the padding
-    return Published(outcomes, start, np.ascontiguousarray(np.moveaxis(arrays, -1, 0)))
-
-
-def follows(environment: Any, outcomes: list[list[list[Outcome]]], start: Array) -> bool:
-    rng, ended, state = Random(), True, 0
-    for step in range(TRIAL_STEPS):
-        if ended:
-            state, _ = environment.reset(seed=step)
-            if not start[state]:
-                return False
-        action = rng.integer(len(outcomes[0]))
-        successor, reward, ended, cut, _ = environment.step(action)
-        if cut or (successor, reward, ended) not in [
-            o[1:] for o in outcomes[state][action] if o[0]
-        ]:
-            return False
-        state = successor
-    return True
+    code = gymnasium.__version__, fingerprint(modules)
+    return digest(code, spec.id, spec.kwargs, spec.additional_wrappers)

@@ -1,33 +1,44 @@
-"""Gymnasium's spaces as variables and actions. It needs Gymnasium, so it is imported late."""
+"""Gymnasium's spaces as variables, actions and masks."""
 
-from collections.abc import Iterator, Sequence
+import math
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from itertools import product
 from typing import Any
 
 import numpy as np
-from gymnasium import spaces
 
-from headstart.core.errors import SettingError, unknown
+from headstart.core.errors import SettingError, require, unknown
 from headstart.core.task import Variable
+
+spaces = require("gymnasium", "gymnasium").spaces
 
 UNBOUNDED = 1e30  # some environments write the largest float32 for infinity
 MAX_ACTIONS = 1000
 
 Range = tuple[float, float, bool]  # low, high, discrete
+Reader = Callable[[Any], Sequence[Any]]
 
 
-def ranges(space: Any) -> Iterator[Range]:
-    """One for each number in an observation, in the order of `numbers`."""
-    if isinstance(space, spaces.Tuple | spaces.Dict):
-        for part in space.values() if isinstance(space, spaces.Dict) else space:
-            yield from ranges(part)
+def parts(space: Any) -> dict[Any, Any]:
+    """The spaces in a Dict or Tuple, by key or position. Any other space has none."""
+    if isinstance(space, spaces.Dict):
+        return dict(space.spaces)
+    return dict(enumerate(space)) if isinstance(space, spaces.Tuple) else {}
+
+
+def ranges(space: Any, what: str = "observations") -> Iterator[Range]:
+    """One for each number in a member of the space, in the order in which `reader` gives them."""
+    if parts(space):
+        for part in parts(space).values():
+            yield from ranges(part, what)
     elif isinstance(space, spaces.Discrete):
         yield int(space.start), int(space.start + space.n - 1), True
     elif isinstance(space, spaces.MultiDiscrete):
         for start, n in zip(space.start.flat, space.nvec.flat, strict=True):
             yield int(start), int(start) + int(n) - 1, True
     elif isinstance(space, spaces.MultiBinary):
-        yield from [(0, 1, True)] * int(np.prod(space.shape))
+        yield from [(0, 1, True)] * math.prod(space.shape)
     elif isinstance(space, spaces.Box):
         low = np.where(space.bounded_below, space.low.astype(float), -np.inf)
         high = np.where(space.bounded_above, space.high.astype(float), np.inf)
@@ -36,19 +47,36 @@ def ranges(space: Any) -> Iterator[Range]:
     else:
         raise SettingError(
             "id",
-            f"its observations are {space}. Discrete, MultiDiscrete, MultiBinary and Box work, "
-            "and so does a Tuple or Dict of them",
+            f"its {what} are {space}. Discrete, MultiDiscrete, MultiBinary and Box work, "
+            "and so does a Tuple or Dict of them. A wrapper in domain.wrappers can convert others",
         )
 
 
-def numbers(space: Any, observation: Any) -> list[float]:
-    if isinstance(observation, int):  # first, for it is usual and the other tests are slow
-        return [observation]
-    if isinstance(space, spaces.Dict):
-        return [x for key, part in space.items() for x in numbers(part, observation[key])]
-    if isinstance(space, spaces.Tuple):
-        return [x for pair in zip(space, observation, strict=True) for x in numbers(*pair)]
-    return np.ravel(observation).tolist()
+def reader(space: Any, shape: Sequence[int] | None = None) -> Reader:
+    """A function from an observation to its numbers. `shape` splits a single number into digits."""
+    if shape is not None:
+        return partial(_digits, shape[:0:-1])
+    if parts(space):
+        return partial(_joined, [(key, reader(part)) for key, part in parts(space).items()])
+    return _numbers
+
+
+def _numbers(observation: Any) -> Sequence[Any]:
+    if type(observation) is int:  # the usual case, and much the quickest
+        return (observation,)
+    return np.asarray(observation).ravel().tolist()
+
+
+def _joined(readers: list[tuple[Any, Reader]], observation: Any) -> list[Any]:
+    return [number for key, read in readers for number in read(observation[key])]
+
+
+def _digits(bases: Sequence[int], observation: Any) -> list[Any]:
+    (rest,), digits = _numbers(observation), []
+    for base in bases:
+        rest, digit = divmod(rest, base)
+        digits.append(digit)
+    return [rest, *reversed(digits)]
 
 
 def variables(
@@ -77,19 +105,54 @@ def variables(
 
 
 def actions(space: Any) -> list[Any]:
-    """Every action, as the environment takes it."""
-    if not isinstance(space, spaces.Discrete | spaces.MultiDiscrete):
+    """Every action, as the environment takes it. The last number changes fastest."""
+    found = list(ranges(space, "actions"))
+    if not all(discrete for *_, discrete in found):
         raise SettingError(
             "id",
-            f"its actions are {space}, and every learner here needs discrete ones, not continuous. "
-            "Register a copy inside gymnasium.wrappers.DiscretizeAction, and name that",
+            f"its actions are {space}, and the learner needs discrete ones, not continuous. "
+            "To cut a Box into bins, add 'domain.wrappers=[{call:DiscretizeAction,bins:5}]'",
         )
-    choices = [range(int(low), int(high) + 1) for low, high, _ in ranges(space)]
-    if np.prod(list(map(len, choices)), dtype=float) > MAX_ACTIONS:
+    if math.prod(float(high - low + 1) for low, high, _ in found) > MAX_ACTIONS:
         raise SettingError("id", f"its actions are {space}, and the limit is {MAX_ACTIONS:,}")
+    if inner := parts(space):
+        combined = list(product(*map(actions, inner.values())))
+        if isinstance(space, spaces.Tuple):
+            return combined
+        return [dict(zip(inner, each, strict=True)) for each in combined]
+    choices = [range(int(low), int(high) + 1) for low, high, _ in found]
     if isinstance(space, spaces.Discrete):
         return list(choices[0])
     return [np.array(each, space.dtype).reshape(space.shape) for each in product(*choices)]
+
+
+def allowed(space: Any, mask: Any) -> list[int]:
+    """A flag for each of `actions(space)`, from a mask in the form that `space.sample` takes."""
+    if inner := parts(space):
+        return _combined([allowed(part, mask[key]) for key, part in inner.items()])
+    if isinstance(space, spaces.Discrete):
+        return _flags(mask, space.n)
+    if isinstance(space, spaces.MultiDiscrete):
+        for _ in range(space.nvec.ndim - 1):
+            mask = [row for rows in mask for row in rows]
+        return _combined([_flags(*pair) for pair in zip(mask, space.nvec.flat, strict=True)])
+    if isinstance(space, spaces.MultiBinary) and np.shape(mask) == space.shape:
+        bits = {0: [1, 0], 1: [0, 1], 2: [1, 1]}  # a bit is fixed at 0, fixed at 1, or free
+        return _combined([bits[bit] for bit in np.ravel(mask).tolist()])
+    if mask is None:  # a Box inside a Tuple or Dict
+        return [1] * len(actions(space))
+    raise ValueError("the mask does not fit the space")
+
+
+def _flags(mask: Any, n: int) -> list[int]:
+    flags: list[int] = [1] * n if mask is None else np.asarray(mask).tolist()
+    if len(flags) != n or not {0, 1}.issuperset(flags):
+        raise ValueError("the mask does not fit the space")
+    return flags
+
+
+def _combined(flags: list[list[int]]) -> list[int]:
+    return [all(each) for each in product(*flags)]
 
 
 def named(key: str, names: Sequence[str] | None, usual: Sequence[str]) -> tuple[str, ...]:
