@@ -572,3 +572,23 @@ def test_variables_with_no_value_in_common_are_not_mapped():
     assert Identity().between(Line(low=1), Line(low=0)).variables.tolist() == [[0]]
     with pytest.raises(HeadstartError, match="knows none of the target's states"):
         Identity().between(Line(low=3), Line(low=0))
+
+
+def test_the_version_follows_what_the_environment_is_made_from(tmp_path):
+    class Mapped(FrozenLakeEnv):
+        def __init__(self):
+            super().__init__(desc=(tmp_path / "map.txt").read_text().split())
+
+    def scaled(factor):
+        return lambda env: gym.wrappers.TransformReward(env, lambda reward: factor * reward)
+
+    name, versions = registered(Mapped), []
+    for text in ("SF FG", "SF FG", "SH FG"):
+        (tmp_path / "map.txt").write_text(text)
+        versions.append(Gymnasium(id=name).version)
+    assert versions[0] == versions[1] != versions[2]
+    for choices in (lambda each: [[], each], lambda each: [each, []]):  # drawn first or not
+        versions = [
+            Gymnasium(id=name, vary={"wrappers": choices(scaled(k))}).version for k in (2, 2, 3)
+        ]
+        assert versions[0] == versions[1] != versions[2]

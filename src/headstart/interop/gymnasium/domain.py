@@ -4,7 +4,6 @@ The compiled loop calls into Python for each step. An environment that is certai
 transition table is played from that table instead.
 """
 
-import inspect
 import math
 import reprlib
 import struct
@@ -17,16 +16,16 @@ import numpy as np
 
 from headstart.core.compile.compiler import Buffer, Constant, interpreted
 from headstart.core.errors import HeadstartError, SettingError, explain
-from headstart.core.fingerprint import digest, fingerprint, remember
+from headstart.core.fingerprint import value_digest
 from headstart.core.model import Model
 from headstart.core.random import Random
-from headstart.core.records import Array, Count, Probability, describe
+from headstart.core.records import Array, Count, Probability
 from headstart.core.task import Task, Variable
 from headstart.interop.gymnasium import meaning, protocol, spaces
 from headstart.interop.gymnasium.attributes import equal, with_attributes
-from headstart.interop.gymnasium.making import Recipe, gymnasium, specification, wrapper
+from headstart.interop.gymnasium.making import Recipe, layers, specification, wrapper
 from headstart.interop.gymnasium.tables import published
-from headstart.interop.gymnasium.vary import drawn
+from headstart.interop.gymnasium.vary import code_in, drawn
 
 REWARD, TERMINATED, TRUNCATED, MASKED, OBSERVATION = range(5)  # the places in `latest`
 OVERSHOOT = 0.1  # the share of its range by which a continuous observation may leave its space
@@ -89,6 +88,7 @@ class Gymnasium(Task):
             raise SettingError("kwargs.max_episode_steps", "is set as domain.max_steps")
         wrappers = tuple(map(wrapper, chosen["wrappers"]))
         self.recipe = Recipe(spec, chosen["kwargs"], self.max_steps, {}, wrappers)
+        code = value_digest(self.recipe.code(), code_in(self.vary))  # before any of it has run
         if chosen["attributes"]:
             self.recipe = with_attributes(self.recipe, chosen["attributes"], self.use_mask)
         with self.recipe.make() as environment:
@@ -96,7 +96,10 @@ class Gymnasium(Task):
             self.table = published(environment, self.max_steps)
             if isinstance(table := getattr(environment.unwrapped, "P", None), dict):
                 self.check_repeatable(table)
-        self.version = version(self.id, self.recipe)
+            classes = [type(layer) for layer in layers(environment)]
+        # A run from a table makes no environment, so it would not notice an edited map file.
+        self.version = value_digest(code, classes, self.table and self.table[1:])
+        self.essence = self.recipe.essence()
         self.declare_variables(self.meaning.observations)
         self.moves = spaces.actions(self.meaning.actions)
         usual = [f"a{i}" for i in range(len(self.moves))]
@@ -160,7 +163,7 @@ class Gymnasium(Task):
 
     def sample(self, rng: Random) -> "Gymnasium":
         chosen = self.draw(rng)
-        if (task := self.tasks.get(key := digest(describe(chosen)))) is None:
+        if (task := self.tasks.get(key := value_digest(chosen))) is None:
             task = replace(self, **chosen, vary={}) if self.vary else self
             if task.check_seed and not task.table:
                 task.try_out()
@@ -194,7 +197,7 @@ class Gymnasium(Task):
             return False
         if self.table and other.table:
             return all(map(np.array_equal, self.table[1:], other.table[1:]))
-        return essence(self.recipe) == essence(other.recipe)
+        return self.essence == other.essence
 
     def mismatch(self, source: Task) -> str | None:
         """Why equal names do not mean the same here and in `source`, if they do not."""
@@ -233,8 +236,9 @@ class Gymnasium(Task):
             observation, reward, terminated, truncated, info = answer
             mask = protocol.mask_in(observation, info)
             masked, numbers = mask is not None and self.use_mask, self.read(observation)
+            latest: Any = self.latest  # packing is several times quicker than assigning
             struct.pack_into(
-                self.layout, self.latest, 0, reward, terminated, truncated, masked, *numbers
+                self.layout, latest, 0, reward, terminated, truncated, masked, *numbers
             )
         except (AttributeError, LookupError, TypeError, ValueError, struct.error):
             self.refuse(-1)
@@ -353,25 +357,3 @@ class Tabulated(Gymnasium):
 
     def allowed(self, state: Array, action: int) -> bool:
         return not self.masked or bool(self.mask[self.at * self.choices + action])
-
-
-def essence(recipe: Recipe) -> str:
-    """The same for recipes that make one environment, whether or not they spell out defaults."""
-    spec = recipe.spec
-    parameters = inspect.signature(spec.entry_point).parameters.items()
-    arguments = {name: each.default for name, each in parameters} | spec.kwargs | recipe.kwargs
-    wrappers = [(each.func, each.keywords) for each in recipe.wrappers]
-    parts = [spec.entry_point, arguments, recipe.attributes, spec.additional_wrappers, wrappers]
-    return digest(describe(parts))
-
-
-def version(name: str, recipe: Recipe) -> str:
-    spec = recipe.spec
-    found = [spec.entry_point.__module__, name.rpartition(":")[0]]
-    found += [each.entry_point.partition(":")[0] for each in spec.additional_wrappers]
-    found += [each.func.__module__ for each in recipe.wrappers]
-    modules = frozenset(m for m in found if m and not m.startswith("gymnasium."))
-    for module in modules:
-        remember(module)
-    code = gymnasium.__version__, fingerprint(modules)
-    return digest(code, spec.id, spec.kwargs, spec.additional_wrappers)

@@ -8,12 +8,14 @@ from copy import deepcopy
 from dataclasses import replace
 from functools import partial
 from importlib import import_module
-from inspect import isdatadescriptor
+from inspect import isdatadescriptor, signature
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any, NamedTuple
 
 from headstart.core.errors import SettingError, explain, require
+from headstart.core.fingerprint import file_digest, value_digest
+from headstart.core.records import describe
 
 gymnasium = require("gymnasium", "gymnasium")
 
@@ -80,6 +82,25 @@ class Recipe(NamedTuple):
     attributes: dict[str, Any]
     wrappers: tuple[partial[Any], ...]
 
+    def code(self) -> list[Any]:
+        """All that decides what is made, apart from the domain's own settings."""
+        creator = self.spec.entry_point
+        # An entry point may make another registered environment, and may itself be patched.
+        texts = getattr(getattr(creator, "__code__", None), "co_consts", ())
+        inner = [specification(text) for text in texts if text in gymnasium.registry]
+        methods = [getattr(creator, name, None) for name in ("__init__", "reset", "step")]
+        arguments = (self.spec.kwargs | self.kwargs).values()
+        files = [file_digest(each) for each in arguments if isinstance(each, str | Path)]
+        registered = [_registered(spec) for spec in (self.spec, *inner)]
+        return [gymnasium, registered, methods * constructs(creator), files, self.wrappers]
+
+    def essence(self) -> str:
+        """A hash that is equal for recipes of one environment, even if one spells out defaults."""
+        spec = self.spec
+        defaults = {name: p.default for name, p in signature(spec.entry_point).parameters.items()}
+        values = describe([defaults | spec.kwargs | self.kwargs, self.attributes])
+        return value_digest(spec.entry_point, values, spec.additional_wrappers, self.wrappers)
+
     def make(self) -> Any:
         """A new environment, which the caller must close."""
         kwargs, attributes = deepcopy((self.kwargs, self.attributes))  # it may write into them
@@ -113,6 +134,11 @@ class Recipe(NamedTuple):
                 environment = wrapped
             on_failure.pop_all()
         return environment
+
+
+def _registered(spec: Any) -> list[Any]:
+    wrappers = [(_step("id", load, w.entry_point), w.kwargs) for w in spec.additional_wrappers]
+    return [spec.id, spec.entry_point, spec.kwargs, spec.max_episode_steps, wrappers]
 
 
 def _step(key: str, function: Callable[..., Any], /, *arguments: Any, **keywords: Any) -> Any:

@@ -93,7 +93,6 @@ def _changes_nothing(wrapper: Any, max_steps: int | None) -> bool:
 def _unchanged(instance: Any, name: str, cls: type) -> bool:
     """Whether a method is the one in the source of `cls`: not overridden, and not patched."""
     code = getattr(inspect.getattr_static(instance, name), "__code__", None)
-    source = inspect.getfile(cls), f"{cls.__name__}.{name}"
-    return (
-        name not in vars(instance) and bool(code) and (code.co_filename, code.co_qualname) == source
-    )
+    if code is None or name in vars(instance):
+        return False
+    return (code.co_filename, code.co_qualname) == (inspect.getfile(cls), f"{cls.__name__}.{name}")

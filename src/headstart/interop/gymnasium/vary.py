@@ -6,7 +6,7 @@ import numpy as np
 
 from headstart.core.errors import SettingError, explain
 from headstart.core.random import Random
-from headstart.interop.gymnasium.making import load
+from headstart.interop.gymnasium.making import load, wrapper
 
 Drawn = tuple[dict[str, Any], dict[str, Any], tuple[Any, ...]]  # kwargs, attributes, wrappers
 
@@ -22,7 +22,21 @@ def drawn(vary: dict[str, Any], rng: Random) -> Drawn:
     names = [name for name in sorted(inner) if inner[name] is not None]
     attributes = {name: draw(f"attributes.{name}", inner[name], rng) for name in names}
     wrappers = [] if choices is None else draw("wrappers", choices, rng)
-    return kwargs, attributes, tuple(wrappers if isinstance(wrappers, list | tuple) else [wrappers])
+    return kwargs, attributes, _several(wrappers)
+
+
+def code_in(vary: dict[str, Any]) -> list[Any]:
+    """The functions that `vary` calls, and every wrapper that it can choose."""
+    rules = [*vary.values(), *(vary.get("attributes") or {}).values()]
+    names = [rule.get("call") for rule in rules if isinstance(rule, dict)]
+    found = [load(name) for name in names if isinstance(name, str)]
+    if isinstance(choices := vary.get("wrappers"), list | tuple):
+        found += [wrapper(entry) for choice in choices for entry in _several(choice)]
+    return found
+
+
+def _several(wrappers: Any) -> tuple[Any, ...]:
+    return tuple(wrappers) if isinstance(wrappers, list | tuple) else (wrappers,)
 
 
 def draw(name: str, rule: Any, rng: Random) -> Any:
