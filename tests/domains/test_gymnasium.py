@@ -494,7 +494,10 @@ def test_an_attribute_reaches_the_table():
         ("CartPole-v1", {"state": [0, 0, 0, 0]}, "overwrites it"),
         ("Acrobot-v1", {"LINK_LENGTH_2": 2}, "no effect"),  # it is only drawn
         ("FrozenLake-v1", {"is_slippery": False}, "set domain.kwargs.is_slippery"),
-        ("FrozenLake-v1", {"nrow": 3}, "no effect"),
+        ("FrozenLake-v1", {"reward_range": [0, 9]}, "no effect"),
+        ("FrozenLake-v1", {"ncol": 3}, "derives other values"),
+        (latest("Taxi"), {"fickle_probability": 0.9}, "no effect"),  # the passenger is not fickle
+        (registered(SmallLake), {"desc": ["SG"]}, "derives other values"),
         (registered(lambda: CartPoleEnv()), {"masspole": 1}, "derives other values"),
     ],
 )

@@ -16,7 +16,9 @@ import numpy as np
 from headstart.core.errors import SettingError, unknown
 from headstart.interop.gymnasium.making import Recipe, constructs, layers, owner
 from headstart.interop.gymnasium.protocol import trial
+from headstart.interop.gymnasium.tables import published
 
+LOCAL_LOADS = ("LOAD_FAST", "LOAD_DEREF", "LOAD_CLOSURE")
 KINDS = {
     "true or false": (bool, np.bool_),
     "a number": (Real,),
@@ -45,12 +47,13 @@ def with_attributes(recipe: Recipe, given: dict[str, Any], use_mask: bool) -> Re
                 continue
             changes[name] = value
             pinned = constructs(recipe.spec.entry_point) and layer is plain.unwrapped
-            if not pinned and name not in parameters and name in _reads([layer], "__init__"):
+            derives = _shadowed(layer, name) or (not pinned and name in _reads([layer], "__init__"))
+            if derives and name not in parameters:
                 raise SettingError(
                     key,
-                    f"{type(layer).__name__} derives other values from it in its constructor, and "
-                    "they would stay as they were. Register that class itself as the entry point, "
-                    "or make the attribute one of its arguments",
+                    f"the constructor of {type(layer).__name__} derives other values from it, and "
+                    "they would stay as they were. Give it as an argument in domain.kwargs, or "
+                    f"register a class whose constructor derives them from self.{name}",
                 )
 
     def changed(names: set[str]) -> Recipe:
@@ -74,14 +77,16 @@ def _check_effect(name: str, value: Any, full: Recipe, without: Recipe, use_mask
             raise SettingError(key, f"{problem}, so set domain.kwargs.{name} instead")
         differing = {name} | {
             each
-            for one, other in zip(layers(ours), layers(theirs), strict=False)
-            for each, held in vars(one).items()
-            if each not in ("env", "spec") and not equal(held, vars(other).get(each))
+            for new, old in zip(layers(ours), layers(theirs), strict=False)
+            for each, held in vars(new).items()
+            if each not in ("env", "spec") and not equal(held, vars(old).get(each))
         }
         used = _reads([*layers(ours)], "reset", "step") | {"observation_space", "action_space"}
         # The code may read it by a way that `_reads` does not follow, so a trial has the last word.
         trials = [trial(each, full.max_steps, use_mask) for each in (ours, theirs)]
-        if not differing & used and all(map(eq, *trials)):
+        one, other = (published(each, full.max_steps) for each in (ours, theirs))
+        same_table = one and other and all(map(equal, one[1:], other[1:]))
+        if same_table or (not differing & used and all(map(eq, *trials))):
             problem = "would have no effect, because `reset` and `step` do not use it"
             raise SettingError(key, f"{problem}. See whether domain.kwargs offers the change")
     with full.make() as ours:
@@ -129,6 +134,17 @@ def equal(one: Any, other: Any) -> bool:
             return True
     with suppress(Exception):
         return pickle.dumps(one) == pickle.dumps(other)
+    return False
+
+
+def _shadowed(layer: Any, name: str) -> bool:
+    """Whether a constructor has a local variable of this name, and does more than store it."""
+    constructors = [vars(cls).get("__init__") for cls in type(layer).__mro__]
+    for constructor in filter(inspect.isfunction, constructors):
+        lines = dis.get_instructions(inspect.unwrap(constructor))
+        loads = [x.argval for x in lines if any(w in x.opname for w in LOCAL_LOADS)]
+        if sum(name in (each if isinstance(each, tuple) else [each]) for each in loads) > 1:
+            return True
     return False
 
 

@@ -28,6 +28,7 @@ from headstart.interop.gymnasium.tables import published
 from headstart.interop.gymnasium.vary import code_in, drawn
 
 REWARD, TERMINATED, TRUNCATED, MASKED, OBSERVATION = range(5)  # the places in `latest`
+TABLE = ("P", "initial_state_distrib")
 OVERSHOOT = 0.1  # the share of its range by which a continuous observation may leave its space
 MOST_CLIPPED = 0.1  # the share of observations that `bounds` may clip without a warning
 REMEMBERED = 64  # tasks that a domain keeps, so that drawing one again makes no environment
@@ -94,8 +95,8 @@ class Gymnasium(Task):
         with self.recipe.make() as environment:
             self.meaning = meaning.Meaning.of(environment)
             self.table = published(environment, self.max_steps)
-            if isinstance(table := getattr(environment.unwrapped, "P", None), dict):
-                self.check_repeatable(table)
+            if self.check_seed and isinstance(getattr(environment.unwrapped, "P", None), dict):
+                self.check_repeatable(environment.unwrapped)
             classes = [type(layer) for layer in layers(environment)]
         # A run from a table makes no environment, so it would not notice an edited map file.
         self.version = value_digest(code, classes, self.table and self.table[1:])
@@ -108,9 +109,11 @@ class Gymnasium(Task):
         self.tasks: dict[str, Gymnasium] = {}  # drawn lately
         self.environment: Any = None  # made on first use, so that each copy has its own
 
-    def check_repeatable(self, table: dict[Any, Any]) -> None:
+    def check_repeatable(self, inner: Any) -> None:
+        """Refuse a constructor that draws its table at random."""
         with self.recipe.make() as other:
-            if self.check_seed and not equal(table, other.unwrapped.P):
+            pairs = ([getattr(e, name, None) for e in (inner, other.unwrapped)] for name in TABLE)
+            if not all(equal(*pair) for pair in pairs):
                 problem = "they give another task every time, so no run could be repeated"
                 raise SettingError("kwargs", f"{problem}. Draw what is random with domain.vary")
 

@@ -74,7 +74,7 @@ def _reads_its_table(inner: Any) -> bool:
     members = [m for cls in classes if cls not in base.__mro__ for m in vars(cls).items()]
     return (
         all(_unchanged(inner, name, base) for name in METHODS if hasattr(base, name))
-        and not any(isinstance(member, property) for _, member in members)
+        and not any(inspect.isdatadescriptor(m) and name[:2] != "__" for name, m in members)
         and not any(name in ("__getattribute__", "__setattr__") for name, _ in members)
         and type(inner.P) is dict
         and all(type(row) is dict for row in inner.P.values())
