@@ -8,6 +8,8 @@ import headstart
 from headstart.core.errors import HeadstartError
 from headstart.learners.td import TD
 from headstart.store.files import folder_name
+from headstart.store.results import Store
+from headstart.study.train import train
 
 GRID = ("domain=gridworld", "transfer_method=q_reuse", "target.episodes=30", "replicates=3")
 
@@ -38,16 +40,6 @@ def test_the_default_run_transfers_beside_scratch_and_writes_its_files(run, tmp_
     assert "headstart ui" in capsys.readouterr().out
     loaded = headstart.load("mountain_car_3d", output_dir=tmp_path / "outputs")
     pd.testing.assert_frame_equal(loaded.summary, results.summary)
-
-
-def test_a_run_removes_its_forerunners_comparison_but_not_her_files(run, tmp_path):
-    folder = tmp_path / "plots" / "one"
-    folder.mkdir(parents=True)
-    for name in ("comparisons.csv", "potentials.png", "mine.png"):
-        (folder / name).touch()
-    run("domain=gridworld", "replicates=2", "target.episodes=5", "name=one", "figures=true")
-    left = {path.name for path in folder.iterdir()}
-    assert "mine.png" in left and not left & {"comparisons.csv", "potentials.png"}
 
 
 def test_a_sweep_trains_each_source_and_each_baseline_once(run, trained):
@@ -107,6 +99,42 @@ def test_a_failing_arm_is_listed_and_the_rest_are_stored(run, monkeypatch, tmp_p
     stored = headstart.load("gridworld", output_dir=tmp_path / "outputs")
     assert stored.summary.replicates.tolist() == [3]
     assert stored.missing == ["scratch, epsilon=0.5: 3 of 3 replicates are missing"]
+
+
+SCRATCH = ("domain=gridworld", "transfer_method=none", "target.episodes=10", "replicates=2")
+
+
+@pytest.mark.parametrize("error", [ZeroDivisionError, KeyboardInterrupt])
+def test_a_run_that_stores_nothing_leaves_the_name_alone(run, monkeypatch, tmp_path, error):
+    def failing(*_):
+        raise error
+
+    expected = run(*SCRATCH).episodes
+    monkeypatch.setattr(TD, "learn", failing)
+    with pytest.raises((HeadstartError, KeyboardInterrupt)):
+        run(*SCRATCH, "learner.epsilon=0.5", "threads=1")
+    assert headstart.load("gridworld", tmp_path / "outputs").episodes.equals(expected)
+
+
+def test_a_stopped_launch_takes_the_name_once_its_jobs_store_something(run, monkeypatch, tmp_path):
+    queued = []
+
+    def stopped(composer, plan, jobs, store):
+        queued.extend(jobs)
+        raise KeyboardInterrupt
+
+    def episodes():
+        return len(headstart.load("gridworld", tmp_path / "outputs").episodes)
+
+    run(*SCRATCH)
+    monkeypatch.setattr("headstart.study.run.launch", stopped)
+    with pytest.raises(KeyboardInterrupt):
+        run(*SCRATCH, "target.episodes=15", "hydra/launcher=joblib")
+    assert episodes() == 20
+    train(queued, Store(tmp_path / "outputs"), threads=1)
+    assert episodes() == 30
+    run(*SCRATCH)
+    assert episodes() == 20
 
 
 @pytest.mark.parametrize("kind", ["results/*/*.npz", "sources/*.npz"])

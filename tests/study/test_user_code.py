@@ -9,6 +9,7 @@ import pytest
 
 from headstart import Random
 from headstart.core.compile.compiler import kernel
+from headstart.core.fingerprint import held
 from headstart.core.records import identity
 from headstart.interop.gymnasium.domain import Gymnasium
 
@@ -83,7 +84,7 @@ def test_a_reloaded_helper_is_new_code(folder):
     assert reward(mine.Mine(), Random()) == 20
 
 
-def test_a_cell_that_is_run_again_is_new_code(monkeypatch):
+def test_a_cell_that_is_edited_is_new_code(monkeypatch):
     monkeypatch.setitem(sys.modules, "cells", cells := ModuleType("cells"))
     keys, rewards = set(), []
     for cell in (HELPER.format(1.0) + DOMAIN, HELPER.format(2.0), DOMAIN.replace("pay()", "3.0")):
@@ -93,6 +94,17 @@ def test_a_cell_that_is_run_again_is_new_code(monkeypatch):
         rewards.append(reward(cells.Mine(), Random()))
     assert len(keys) == 3 and rewards == [1, 2, 3]
     assert cells.Mine().discount == 0.5  # although it has no annotation
+
+
+@pytest.mark.parametrize("decorator", ["jit", "__import__('numba').njit"])
+def test_compiled_code_follows_a_global(folder, decorator):
+    text = HELPER.format("PAY").replace("@jit", f"PAY = 1.0\n@{decorator}")
+    (folder / "wages.py").write_text(text)
+    mine = importlib.import_module("mine")
+    for value in (1.0, 7.0):
+        sys.modules["wages"].PAY = value
+        with held():
+            assert reward(mine.Mine(), Random()) == value
 
 
 def test_the_key_follows_her_gymnasium_environment(folder):

@@ -54,7 +54,7 @@ def value_digest(*values: object) -> str:
     True
     """
     hashed, reach = _survey(values)
-    if reach.functions or reach.files:
+    if reach.functions or reach.files or reach.imports:
         REACHES[hashed] = reach
     return hashed
 
@@ -98,6 +98,8 @@ class Reach:
     imports: set[str] = field(default_factory=set)  # that her functions make when they run
     opaque: set[str] = field(default_factory=set)  # modules with a global that cannot be hashed
     located: set[str] = field(default_factory=set)  # paths that move with the working folder
+    caches: set[Any] = field(default_factory=set)  # her functions under `functools.cache`
+    written: set[tuple[int, str]] = field(default_factory=set)  # globals that earlier runs changed
 
     def add(self, other: "Reach") -> None:
         for name, found in vars(other).items():
@@ -130,6 +132,7 @@ _held: dict[tuple[int, str], Hashed] = {}
 _left: dict[tuple[int, str], tuple[str, Hashed]] = {}  # as a run left it, and as it found it
 _compiled: dict[Any, str] = {}  # the hash of each function when compiled code last used it
 _holders: list[None] = []
+_turns = 0  # how often a run has begun or ended
 _lock = threading.RLock()
 
 
@@ -140,8 +143,10 @@ def held() -> Iterator[None]:
     What her code then writes to them itself, such as a cache or a count of calls, is no edit. It
     changes no hash, now or in a later run.
     """
+    global _turns
     with _lock:
         if not _holders:
+            _turns += 1
             fingerprint.cache_clear()
         _holders.append(None)
     try:
@@ -149,16 +154,31 @@ def held() -> Iterator[None]:
     finally:
         with _lock:
             _holders.pop()
+            _turns += not _holders
             while _held and not _holders:
                 key, before = _held.popitem()
                 if before.variable and (now := _hash(before.variable).hash) != before.hash:
                     _left[key] = now, before
 
 
-def hold(cls: type) -> None:
-    """See a class of the user's before any of its code has run."""
+def running() -> bool:
+    return bool(_holders)
+
+
+def run_number() -> int:
+    """A number that is the same throughout one `held` block, and at no other time."""
+    return _turns
+
+
+def hold(cls: type) -> Reach | None:
+    """See a class of the user's before its code runs. Gives what it leads to, once in a run."""
     if _holders and Variable(cls).key not in _held and not is_ours(cls.__module__):
-        _survey(cls)
+        return _survey(cls)[1]
+    return None
+
+
+def is_record(value: object) -> bool:
+    return type(value).__qualname__ in _records.get(type(value).__module__, ())
 
 
 def remember(module: str, cls: type | None = None) -> None:
@@ -208,6 +228,7 @@ def _survey(value: Any, as_held: bool = True) -> tuple[str, Reach]:
             if variable.key not in places:
                 places[variable.key] = len(found)
                 found.append(_as_held(variable) if as_held else _hash(variable))
+    reach.written = places.keys() & _left.keys()
     graph = [(each.hash, [places[v.key] for v in each.refers_to]) for each in found]
     return digest(graph, _our_code(frozenset(reach.modules))), reach
 
@@ -292,7 +313,7 @@ class _Hasher:
             return "class", value.__qualname__
         if kind is FunctionType:
             return self.function(value)
-        if kind.__qualname__ in _records.get(kind.__module__, ()):
+        if is_record(value):
             return self.record(value)
         return self.plain(kind), self.plain(self.state(value))
 
@@ -308,9 +329,12 @@ class _Hasher:
         return self.namespace(vars(module))
 
     def namespace(self, space: dict[str, Any]) -> list[str]:
-        # A package gains an attribute whenever anything imports one of its modules.
-        names = sorted(space.keys() - BOOKKEEPING)
-        names = [n for n in names if f"{space.get('__name__')}.{n}" not in sys.modules]
+        # A package gains an attribute whenever anything imports one of its modules, so those are
+        # left to `core.reads`, like other late imports.
+        full = {name: f"{space.get('__name__')}.{name}" for name in space.keys() - BOOKKEEPING}
+        inner = {name for name in full if sys.modules.get(full[name], full) is space[name]}
+        self.reach.imports.update(full[name] for name in inner)
+        names = sorted(full.keys() - inner)
         self.refers_to += [Variable(space, name) for name in names]
         return names
 
@@ -379,9 +403,11 @@ class _Hasher:
                 self.reach.opaque.add(owner.get("__name__") if name else owner.__module__)
             return getattr(value, "__dict__", None)
         if isinstance(reduced, str):  # known by its name, as are built-in and cached functions
-            module = self.installed(getattr(value, "__module__", None) or "builtins")
-            wrapped = getattr(value, "__wrapped__", None)
-            return reduced, wrapped if wrapped and is_users(wrapped.__module__) else module
+            module = getattr(value, "__module__", None) or "builtins"
+            if hasattr(value, "cache_clear") and is_users(module):
+                self.reach.caches.add(value)
+                return value.__wrapped__
+            return reduced, self.installed(module)
         return [*reduced[:3], *(list(items or ()) for items in reduced[3:5])]
 
 
@@ -437,6 +463,8 @@ def _read(code: CodeType) -> Code:
         elif operation == "IMPORT_NAME":
             (_, level), (_, members) = steps[-2:]
             found.imports.append((argument, level))
+            if members is None:  # `import a.b` gives her `a`
+                found.imports.append((argument.partition(".")[0], level))
             prefix = argument and f"{argument}."
             found.imports.extend((prefix + member, level) for member in members or ())
         steps.append((operation, argument))

@@ -16,6 +16,7 @@ from pydantic_core import core_schema
 
 from headstart.core.errors import SettingError, unknown
 from headstart.core.fingerprint import hold, remember, value_digest
+from headstart.core.reads import refresh
 
 Array = np.ndarray
 Table = dict[str, Array]  # columns of equal length, by name
@@ -133,6 +134,7 @@ def _checking(cls: type, init: Callable[..., None]) -> Callable[..., None]:
 
     @wraps(init)
     def checking_init(self: Record, **given: Any) -> None:
+        given.pop("usual", None)  # an option's usual values for other parts, which Hydra passes on
         validators = _validators(cls)
         for name, value in given.items():
             try:
@@ -146,7 +148,8 @@ def _checking(cls: type, init: Callable[..., None]) -> Callable[..., None]:
                 raise SettingError(name, f"should be a number, not {value!r}")
         if not given.keys() >= required:
             raise SettingError(min(required - given.keys()), "needs a value")
-        hold(cls)
+        if reach := hold(cls):
+            refresh(reach)
         init(self, **given)
 
     return checking_init

@@ -1,7 +1,7 @@
 """Learned sources on disk, so that all arms, threads and processes train each source once.
 
 An experience is stored as a JSON tree of its records, beside the arrays that the tree names.
-Reading one creates records only, and runs no code that the file chooses.
+It holds no pickle. A source is learned again, and replaced, once anything that it read changes.
 """
 
 import json
@@ -15,6 +15,7 @@ from filelock import FileLock
 
 from headstart.core.compile.compiler import check_stop
 from headstart.core.fingerprint import digest, is_ours
+from headstart.core.reads import Reads, changes, depend_on, recording
 from headstart.core.records import RECORDS, Array, Record, annotations, dotted_name, settings
 from headstart.core.task import Task, Variable
 from headstart.learners.base import Experience
@@ -30,15 +31,19 @@ class SourceCache:
         path = self.folder / f"{digest(key, numerics())}.npz"
         lock = FileLock(self.folder / "locks" / path.stem)
         with lock.acquire(poll_interval=0.01, cancel_check=check_stop):  # type: ignore[arg-type]
-            experience = read_or_set_aside(path, read)
-            if experience is None:
-                experience = learn()
-                write(path, experience)
+            reads = read_or_set_aside(path, _reads)
+            current = reads is not None and not any(changes(reads))
+            experience = read_or_set_aside(path, read) if current else None
+            if reads is None or experience is None:
+                with recording(key) as reads:
+                    experience = learn()
+                write(path, experience, reads)
+        depend_on(reads)
         return experience
 
 
-def write(path: Path, experience: Experience) -> None:
-    arrays: dict[str, Array] = {}
+def write(path: Path, experience: Experience, reads: Reads | None = None) -> None:
+    arrays = {"reads": np.array(json.dumps(reads or {}))}
     tree = json.dumps(_pack(experience, arrays)).encode()
     with atomic(path) as file:
         np.savez(file, allow_pickle=False, tree=np.frombuffer(tree, np.uint8), **arrays)
@@ -47,6 +52,11 @@ def write(path: Path, experience: Experience) -> None:
 def read(path: Path) -> Experience:
     with path.open("rb") as file, np.load(file, allow_pickle=False) as arrays:
         return _unpack(json.loads(arrays["tree"].tobytes()), arrays)
+
+
+def _reads(path: Path) -> Reads:
+    with path.open("rb") as file, np.load(file, allow_pickle=False) as arrays:
+        return json.loads(arrays["reads"].item())
 
 
 def _pack(value: Any, arrays: dict[str, Array]) -> Any:

@@ -16,7 +16,9 @@ from tqdm import tqdm
 
 from headstart.core.compile.compiler import stop_when
 from headstart.core.errors import explain
-from headstart.core.records import Outcome
+from headstart.core.fingerprint import held
+from headstart.core.reads import Reads, changed_meanwhile, conflicts, recording
+from headstart.core.records import Outcome, identity
 from headstart.pipeline import Arm
 from headstart.store.results import Store
 from headstart.store.sources import SourceCache
@@ -35,6 +37,7 @@ class Job(NamedTuple):
     replicates: list[int]
 
 
+@held()
 def train(jobs: list[Job], store: Store, threads: int) -> list[str]:
     """Store every replicate that can be finished, even on Ctrl-C. Return what failed, and why."""
     # One thread runs ahead through each arm's first replicate, which compiles what the arm needs.
@@ -45,7 +48,26 @@ def train(jobs: list[Job], store: Store, threads: int) -> list[str]:
     finished: deque[tuple[str, int, Outcome]] = deque()
     failures: dict[str, None] = {}
     strikes: Counter[str] = Counter()
-    sources, stop = SourceCache(store.folder), threading.Event()
+    sources, stop, lock = SourceCache(store.folder), threading.Event(), threading.Lock()
+    identities = {job.key: identity(job.arm) for job in jobs}
+    reads: dict[str, Reads] = defaultdict(dict)  # by each arm's finished replicates
+
+    def run(job: Job, replicate: int) -> None:
+        with recording(identities[job.key]) as read:
+            outcome = job.arm.replicate(job.seed, replicate, sources)
+        with lock:
+            for name in conflicts(reads[job.key], read):
+                raise changed_meanwhile(name)
+            reads[job.key] = reads[job.key] | read
+        finished.append((job.key, replicate, outcome))
+
+    def fail(job: Job, error: Exception) -> None:
+        with lock:
+            failures[failure := f"{job.label}: {explain(error)}"] = None
+            strikes[job.key] += 1
+            if strikes[job.key] == 1:
+                progress.clear()
+                log.warning(f"A replicate failed, and the rest carry on. {failure}")
 
     def work(*queues: deque[tuple[Job, int]]) -> None:
         stop_when(stop)
@@ -54,15 +76,12 @@ def train(jobs: list[Job], store: Store, threads: int) -> list[str]:
                 return
             try:
                 if strikes[job.key] < GIVE_UP_AFTER:
-                    finished.append(
-                        (job.key, replicate, job.arm.replicate(job.seed, replicate, sources))
-                    )
+                    run(job, replicate)
             except CancelledError:
                 return
             except Exception as error:
                 log.info("%s, replicate %d failed", job.label, replicate, exc_info=True)
-                failures[f"{job.label}: {explain(error)}"] = None
-                strikes[job.key] += 1
+                fail(job, error)
 
     def save() -> int:
         blocks: dict[str, dict[int, Outcome]] = defaultdict(dict)
@@ -70,7 +89,7 @@ def train(jobs: list[Job], store: Store, threads: int) -> list[str]:
         for key, replicate, outcome in batch:
             blocks[key][replicate] = outcome
         for key, block in blocks.items():
-            store.add(key, block)
+            store.add(key, block, reads[key])
         for _ in batch:  # only now, so that Ctrl-C during a write loses nothing
             finished.popleft()
         return len(batch)
