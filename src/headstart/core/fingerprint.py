@@ -308,7 +308,7 @@ class _Hasher:
             return self.module(value)
         if isinstance(value, type):
             if not is_users(value.__module__):
-                return self.installed(value.__module__), value.__qualname__
+                return self.installed(str(value.__module__)), value.__qualname__
             self.refers_to.append(Variable(value))
             return "class", value.__qualname__
         if kind is FunctionType:

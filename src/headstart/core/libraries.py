@@ -20,7 +20,7 @@ extensions: set[str] = set()  # packages that define parts: the user's code, eve
 
 def is_users(module: str | None) -> bool:
     """Whether a module is the user's Python code: a script, a notebook or a file of her own."""
-    package = (module or "builtins").partition(".")[0]
+    package = str(module or "builtins").partition(".")[0]
     if package == "headstart":
         return False
     if package in extensions or package == "__main__":
@@ -28,7 +28,7 @@ def is_users(module: str | None) -> bool:
     loaded = getattr(sys.modules.get(module or "") or sys.modules.get(package), "__dict__", {})
     path = loaded.get("__file__") or next(iter(loaded.get("__path__", ())), None)
     if path is None:
-        return package not in sys.stdlib_module_names
+        return package not in sys.stdlib_module_names and not package.startswith("_cython")
     return not (path.startswith(FOLDERS) or path.endswith((".so", ".pyd")))
 
 

@@ -317,7 +317,7 @@ def _was_read(path: str) -> bool:
 
 
 def _owners(frames: list[FrameType], path: str) -> list[Any]:
-    """A file that a setting names concerns only the records that name it, not all of their class."""
+    """A file that a setting names concerns only the records that name it."""
     methods = [frame for frame in frames if frame.f_code.co_varnames[:1] == ("self",)]
     for record in filter(is_record, (frame.f_locals.get("self") for frame in methods)):
         values = [vars(record).get(f.name) for f in fields(record) if f.init]  # type: ignore[arg-type]

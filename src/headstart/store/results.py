@@ -92,7 +92,8 @@ class Store:
         block = Block(outcomes, reads or {}, time.time())
         replicates = sorted(outcomes)
         arrays = {"format": np.array(FORMAT), "replicates": np.array(replicates)}
-        arrays |= {"reads": np.array(json.dumps(block.reads)), "written": np.array(block.written)}
+        arrays["reads"] = np.array(json.dumps(block.reads))
+        arrays["written"] = np.array(block.written)
         for name in dict.fromkeys(name for outcome in outcomes.values() for name in outcome):
             tables = [outcomes[replicate].get(name, {}) for replicate in replicates]
             arrays[f"rows/{name}"] = np.array([len(next(iter(t.values()), ())) for t in tables])
