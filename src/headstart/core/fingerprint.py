@@ -9,6 +9,7 @@ until it is reloaded.
 import dis
 import hashlib
 import os
+import random
 import sys
 import threading
 import uuid
@@ -29,6 +30,8 @@ from headstart.core.libraries import is_users
 
 LIBRARIES = libraries.FOLDERS
 PLAIN = {type(None), bool, int, float, complex, bytes, range, type(...)}
+# `core.reads` records the variables that are used, and these generators start anywhere.
+AMBIENT = os.environ, vars(random)["_inst"], vars(np.random.mtrand)["_rand"]
 # What Python and dataclasses keep in a class or a module about it. None of it is behaviour.
 BOOKKEEPING = {
     *("__doc__", "__dict__", "__weakref__", "__firstlineno__", "__static_attributes__"),
@@ -172,7 +175,7 @@ def run_number() -> int:
 
 def hold(cls: type) -> Reach | None:
     """See a class of the user's before its code runs. Gives what it leads to, once in a run."""
-    if _holders and Variable(cls).key not in _held and not is_ours(cls.__module__):
+    if _holders and not is_ours(cls.__module__) and Variable(cls).key not in _held:
         return _survey(cls)[1]
     return None
 
@@ -390,7 +393,7 @@ class _Hasher:
             return value.__func__
         if isinstance(value, Field):
             return value.default, value.default_factory, value.init
-        if value is os.environ:  # `core.reads` records the variables that are used
+        if any(value is shared for shared in AMBIENT):
             return None
         if type(value).__module__.startswith("numba.") and hasattr(value, "__wrapped__"):
             self.reach.functions[id(value)] = value

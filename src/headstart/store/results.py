@@ -63,6 +63,7 @@ class Store:
         return reads
 
     def outdated(self, key: str) -> set[Path]:
+        """The result files of an arm that read something which has changed since."""
         return {path for path, block in self.blocks(key).items() if any(changes(block.reads))}
 
     def reads(self, key: str, without: Collection[Path]) -> Reads:
@@ -102,7 +103,8 @@ class Store:
                 arrays[f"{name}/{column}"] = (
                     joined.astype(str) if joined.dtype == object else joined
                 )
-        stem = f"{replicates[0]}-{replicates[-1]}_{digest(replicates, block.reads and block.written)[:8]}"
+        unique = digest(replicates, block.reads, block.reads and block.written)[:8]
+        stem = f"{replicates[0]}-{replicates[-1]}_{unique}"
         path = self.folder / "results" / key / f"{stem}.npz"
         with atomic(path) as file:
             np.savez(file, allow_pickle=False, **arrays)

@@ -16,8 +16,8 @@ from tqdm import tqdm
 
 from headstart.core.compile.compiler import stop_when
 from headstart.core.errors import explain
-from headstart.core.fingerprint import held
-from headstart.core.reads import Reads, changed_meanwhile, conflicts, recording
+from headstart.core.fingerprint import REACHES, held
+from headstart.core.reads import Reads, changed_meanwhile, conflicts, recording, refresh
 from headstart.core.records import Outcome, identity
 from headstart.pipeline import Arm
 from headstart.store.results import Store
@@ -50,6 +50,8 @@ def train(jobs: list[Job], store: Store, threads: int) -> list[str]:
     strikes: Counter[str] = Counter()
     sources, stop, lock = SourceCache(store.folder), threading.Event(), threading.Lock()
     identities = {job.key: identity(job.arm) for job in jobs}
+    for key in REACHES.keys() & identities.values():
+        refresh(REACHES[key])
     reads: dict[str, Reads] = defaultdict(dict)  # by each arm's finished replicates
 
     def run(job: Job, replicate: int) -> None:
