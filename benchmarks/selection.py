@@ -14,8 +14,8 @@ import tracemalloc
 import numpy as np
 
 from headstart.core.task import Variable
+from headstart.mappings.task_values import TaskValues, ValueSample
 from headstart.transfer.potentials.selectors import CrossValidated, FsTek
-from headstart.transfer.potentials.task_values import Sample, TaskValues
 
 FEATURES, ACTIONS = 20, 4
 VARIABLES = [Variable(f"f{i}", 0, 1, discrete=True) for i in range(FEATURES)]
@@ -29,7 +29,8 @@ def samples(pairs, tasks, rng):
     shared = states[:, :4] @ rng.normal(size=(4, ACTIONS))
     own, weights = states[:, 4:8] - 0.5, np.full(n, 1 / n)
     return [
-        Sample(states, shared + own @ rng.normal(size=(4, ACTIONS)), weights) for _ in range(tasks)
+        ValueSample(states, shared + own @ rng.normal(size=(4, ACTIONS)), weights)
+        for _ in range(tasks)
     ]
 
 

@@ -89,6 +89,7 @@ class Arm(Record):
             learner=self.learner,
             approximator=self.approximator,
             sources=sources,
+            source_tasks=self.source_tasks,
             finder=self.mapping,
             rng=rng,
         )

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from headstart import HeadstartError, k_relevance
 from headstart.core.task import Variable
 from headstart.mappings import relevance
-from headstart.transfer.potentials.task_values import Sample, TaskValues
+from headstart.mappings.task_values import TaskValues, ValueSample
 
 NAN = math.nan
 STATES = np.array([[0, 0], [0, 1], [1, 0], [1, 1]])
@@ -26,7 +26,7 @@ EXAMPLES = {
 def task_values(values, weights):
     variables = [Variable(name, 0, 1, discrete=True) for name in ("x1", "x2")]
     samples = [
-        Sample(STATES, np.array(q, float)[:, None], np.array(p))
+        ValueSample(STATES, np.array(q, float)[:, None], np.array(p))
         for q, p in zip(values, weights, strict=True)
     ]
     return TaskValues.from_samples(variables, samples)
@@ -127,7 +127,7 @@ def test_the_exponential_fit_finds_an_exponential_and_overshoots_1_over_k():
 def test_continuous_variables_are_cut_into_bins():
     """Q = u on [0, 1] has the variance (1 - 1/b²) / 12 between b equal bins."""
     states = np.random.default_rng(0).random((20_000, 2))
-    sample = Sample(states, states[:, :1], np.full(20_000, 1 / 20_000))
+    sample = ValueSample(states, states[:, :1], np.full(20_000, 1 / 20_000))
     values = TaskValues.from_samples([Variable("u", 0, 1), Variable("v", 0, 1)], [sample], bins=4)
     assert relevance.pooled(values, ["u"]) == pytest.approx(15 / 16 / 12, rel=0.02)
     assert relevance.pooled(values, ["v"]) < 1e-4

@@ -4,8 +4,8 @@ import pytest
 from headstart import HeadstartError
 from headstart.core.task import Variable
 from headstart.mappings import relevance
+from headstart.mappings.task_values import TaskValues, ValueSample, number
 from headstart.transfer.potentials.selectors import All, CrossValidated, Fixed, FsTek, Pooled
-from headstart.transfer.potentials.task_values import Sample, TaskValues, number
 
 NAMES = ("domain", "task", "noise")
 VARIABLES = [Variable(name, 0, 2, discrete=True) for name in NAMES]
@@ -18,7 +18,7 @@ def planted(rng, tasks=8, overlap=1.0):
     for _ in range(tasks):
         values = shared[STATES[:, 0]] + rng.normal(size=(3, 2))[STATES[:, 1]]
         weights = (rng.random(27) < overlap) * (1.0 if overlap == 1 else rng.random(27))
-        samples.append(Sample(STATES, values, weights / weights.sum()))
+        samples.append(ValueSample(STATES, values, weights / weights.sum()))
     return samples
 
 
@@ -75,11 +75,12 @@ def test_large_values_are_not_copied_to_merge_a_few_states(monkeypatch):
     rows = (STATES[:, 2] == 0) | (STATES[:, :2] == 0).all(axis=1)  # only one place has noise
     rng = np.random.default_rng(3)
     samples = [
-        Sample(STATES[rows], rng.normal(size=(11, 2)), rng.dirichlet(np.ones(11))) for _ in range(4)
+        ValueSample(STATES[rows], rng.normal(size=(11, 2)), rng.dirichlet(np.ones(11)))
+        for _ in range(4)
     ]
     values = TaskValues.from_samples(VARIABLES, samples)
     merged = values.keeping(NAMES[:2])
-    monkeypatch.setattr("headstart.transfer.potentials.task_values.LARGE", 0)
+    monkeypatch.setattr("headstart.mappings.task_values.LARGE", 0)
     unmerged = values.keeping(NAMES[:2])
     assert unmerged.sums is values.sums and len(merged.sums) == 4 * 9
     expected = relevance.jackknife(merged, ["task"])

@@ -17,13 +17,13 @@ from headstart.domains.mountain_car import MountainCar, MountainCar3D
 from headstart.learners.base import Budget
 from headstart.learners.planning import Planner
 from headstart.learners.td import QLearning, Sarsa
+from headstart.mappings.task_values import ValueSample
 from headstart.pipeline import Arm, no_cache
 from headstart.transfer.potentials import fitting
 from headstart.transfer.potentials.cross_task import CrossTask, SharedPolicy
 from headstart.transfer.potentials.selectors import CrossValidated, Decision, FeatureSelector, Fixed
 from headstart.transfer.potentials.shaping import Shaping
 from headstart.transfer.potentials.targets import OnPolicy, PotentialTarget
-from headstart.transfer.potentials.task_values import Sample
 
 SENSOR = Fixed(features=["sensor"])
 
@@ -50,7 +50,7 @@ def potential(context, states, **settings):
 def test_appendix_3_is_only_the_diagonal_of_least_squares():
     designs = [sparse.csr_array([[1.0, 0]]), sparse.csr_array([[1.0, 1]])]
     own, zero = [np.array([[0.0], [0]]), np.array([[2.0], [0]])], np.zeros((2, 1))
-    samples = [Sample(None, x @ w, np.array([0.5])) for x, w in zip(designs, own, strict=True)]
+    samples = [ValueSample(None, x @ w, np.array([0.5])) for x, w in zip(designs, own, strict=True)]
     assert fitting.average(designs, samples, own, zero).ravel() == pytest.approx([1, 0])
     assert fitting.least_squares(designs, samples, zero).ravel() == pytest.approx([0, 2])
 
@@ -62,7 +62,9 @@ def test_both_solvers_meet_scikit_learns_ridge(monkeypatch, most):
     x, values = (rng.random((30, 8)) < 0.4) * 1.0, rng.normal(size=(30, 2))
     chances, start = rng.dirichlet(np.ones(30)), rng.normal(size=(8, 2))
     ridge = Ridge(2.0, fit_intercept=False).fit(x, values - x @ start, 30 * chances)
-    found = fitting.least_squares([sparse.csr_array(x)], [Sample(None, values, chances)], start, 2)
+    found = fitting.least_squares(
+        [sparse.csr_array(x)], [ValueSample(None, values, chances)], start, 2
+    )
     assert found == pytest.approx(start + ridge.coef_.T)
 
 
@@ -72,7 +74,7 @@ def test_the_two_fits_agree_where_tasks_share_their_states():
         Tiles(tiles=2, tilings=2).features(MountainCar.variables), rng.random((30, 2)) / 9
     )
     own = list(rng.normal(size=(3, x.shape[1], 2)))
-    samples, zero = [Sample(None, x @ w, np.full(30, 1 / 90)) for w in own], 0 * own[0]
+    samples, zero = [ValueSample(None, x @ w, np.full(30, 1 / 90)) for w in own], 0 * own[0]
     exact = x @ fitting.least_squares([x] * 3, samples, zero)
     assert x @ fitting.average([x] * 3, samples, own, zero) == pytest.approx(exact, abs=1e-4)
 

@@ -31,6 +31,10 @@ class Features(Component):
         """The same features, for states that may come from another task."""
         return self
 
+    def total(self) -> int:
+        """The sum of all features, which is the same in every state."""
+        return self.active
+
     def encode(self, state: Array, on: Buffer) -> None:
         """Write the indices of the active features into `on`."""
         raise NotImplementedError
@@ -68,6 +72,10 @@ class Linear(Trainable):
         copy = Linear(features=self.features.lenient(), agents=self.agents, actions=self.actions)
         copy.weights[:] = self.weights
         return copy
+
+    def raised(self, value: float, actions: int) -> "Linear":
+        self.weights[:] += value / self.features.total()
+        return self
 
     def start(self, agent: int, k: int) -> int:
         """Where the row of the k-th active feature starts."""

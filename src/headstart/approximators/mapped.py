@@ -5,7 +5,8 @@ from dataclasses import field
 
 import numpy as np
 
-from headstart.approximators.base import ValueFunction
+from headstart.approximators.base import Flat, ValueFunction
+from headstart.approximators.trees import balanced
 from headstart.core.compile.compiler import Buffer, Constant, Local, kernel
 from headstart.core.mapping import UNMAPPED, Mapping
 from headstart.core.records import Array
@@ -81,13 +82,11 @@ class Sum(ValueFunction):
             q[action] += self.q[action]
 
 
-def total(functions: Sequence[ValueFunction], actions: int) -> ValueFunction:
-    """The sum of functions. A balanced tree repeats its types, and so compiles quickly."""
-    if len(functions) == 1:
-        return functions[0]
-    half = len(functions) // 2
-    first, second = total(functions[:half], actions), total(functions[half:], actions)
-    return Sum(first=first, second=second, actions=actions)
+def total(functions: Sequence[ValueFunction], actions: int, kind: type[Sum] = Sum) -> ValueFunction:
+    """The functions combined pairwise by `kind`, which adds them unless it is a subclass."""
+    if not functions:
+        return Flat(value=0.0, actions=actions)
+    return balanced(functions, lambda a, b, _: kind(first=a, second=b, actions=actions))
 
 
 def tabulate(function: ValueFunction, states: Array, actions: int, agent: int = 0) -> Array:

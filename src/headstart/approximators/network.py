@@ -87,6 +87,10 @@ class TrainableNetworks(Networks, Trainable):
     def finite(self) -> bool:
         return bool(np.isfinite(self.store).all())
 
+    def raised(self, value: float, actions: int) -> "TrainableNetworks":
+        self.layers[3][:] += value
+        return self
+
     def frozen(self) -> Networks:
         copy = Networks(
             variables=self.variables, agents=self.agents, actions=self.actions, hidden=self.hidden

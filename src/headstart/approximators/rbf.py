@@ -47,7 +47,7 @@ class Rbf(Approximator):
 
     def check(self, task: Task) -> None:
         counts = [self.count(variable) for variable in task.variables]
-        remedy = "Lower approximator.centres, or set approximator.joint=false"
+        remedy = "Set approximator.joint=false" if self.joint else "Lower approximator.centres"
         active = self.window ** len(counts) if self.joint else self.window * len(counts)
         if active * task.agents > MAX_ACTIVE:
             problem = f"too many Gaussians overlap in {len(counts)} variables"
@@ -95,6 +95,9 @@ class Gaussians(Features):
 
     def lenient(self) -> "Gaussians":
         return replace(self)  # a copy, for `level` is working space
+
+    def total(self) -> int:
+        return self.groups
 
     def encode(self, state: Array, on: Buffer) -> None:
         for group in range(self.groups):

@@ -1,12 +1,14 @@
 """A table of values: one feature for each combination of the variables."""
 
 import math
+from contextlib import suppress
 from dataclasses import field, replace
 
 import numpy as np
 
-from headstart.approximators.base import Approximator, check_size
+from headstart.approximators.base import MAX_WEIGHTS, Approximator, check_size
 from headstart.approximators.linear import Features, Linear, linear
+from headstart.approximators.tiles import Tiles
 from headstart.core.compile.compiler import Buffer, Constant
 from headstart.core.errors import SettingError
 from headstart.core.random import Random
@@ -18,12 +20,7 @@ def bins(variable: Variable) -> int:
     span = variable.high - variable.low
     if variable.discrete:
         return round(span) + 1
-    if variable.width is None:
-        raise SettingError(
-            "approximator",
-            f"a table cannot hold the continuous variable '{variable.name}'. "
-            "Use approximator=tiles",
-        )
+    assert variable.width is not None
     return math.ceil(span / variable.width)
 
 
@@ -71,10 +68,26 @@ class Cells(Features):
 
 
 class Table(Approximator):
+    """One value for each state and action. A continuous variable needs a `width` for its bins."""
+
     def check(self, task: Task) -> None:
-        states = math.prod(bins(variable) for variable in task.variables)
-        check_size(states * len(task.actions) * task.agents, "Use approximator=tiles")
+        for variable in task.variables:
+            if not variable.discrete and variable.width is None:
+                problem = f"a table cannot hold the continuous variable '{variable.name}'"
+                raise SettingError("approximator", f"{problem}. {instead(task)}")
+        weights = math.prod(map(bins, task.variables)) * len(task.actions) * task.agents
+        if weights > MAX_WEIGHTS:
+            check_size(weights, instead(task))
 
     def build(self, task: Task, traced: bool, rng: Random) -> Linear:
         cells = Cells(variables=task.variables, strict=all(v.discrete for v in task.variables))
         return linear(cells, task.agents, len(task.actions), traced)
+
+
+def instead(task: Task) -> str:
+    """The advice to use the first approximator that can hold the task."""
+    for name, tiles in (("tiles", Tiles()), ("separate_tiles", Tiles(joint=False))):
+        with suppress(SettingError):
+            tiles.check(task)
+            return f"Use approximator={name}"
+    return "Use approximator=network"

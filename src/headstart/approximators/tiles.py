@@ -14,7 +14,7 @@ from typing import Annotated
 import numpy as np
 from pydantic import Field
 
-from headstart.approximators.base import Approximator, check_size
+from headstart.approximators.base import MAX_WEIGHTS, Approximator, check_size
 from headstart.approximators.linear import Features, Linear, linear
 from headstart.core.compile.compiler import Buffer, Constant, Local
 from headstart.core.errors import SettingError
@@ -29,7 +29,7 @@ def tile_width(variable: Variable, tiles: int | None) -> float:
     if tiles is not None:
         return (variable.high - variable.low) / tiles
     if variable.width is None:
-        problem = f"needs a number, because the variable '{variable.name}' has no usual width"
+        problem = f"must be a number such as 8, because the variable '{variable.name}' has no width"
         raise SettingError("approximator.tiles", problem)
     return variable.width
 
@@ -115,10 +115,13 @@ class Tiles(Approximator):
         counts = [tile_count(variable, self.tiles) for variable in task.variables]
         features = self.tilings * (math.prod(counts) if self.joint else sum(counts))
         lookup = sum(counts) * self.tilings**2
-        check_size(
-            max(features * len(task.actions) * task.agents, lookup),
-            "Lower approximator.tiles or approximator.tilings, or set approximator.joint=false",
-        )
+        pairs = len(task.actions) * task.agents
+        remedy = "Use approximator=network"
+        if max(self.tilings * sum(counts) * pairs, lookup) <= MAX_WEIGHTS:
+            remedy = "Set approximator.joint=false, which tiles each variable on its own"
+        elif not any(variable.discrete for variable in task.variables):
+            remedy = "Lower approximator.tiles and approximator.tilings"
+        check_size(max(features * pairs, lookup), remedy)
 
     def features(self, variables: tuple[Variable, ...]) -> Tilings:
         return Tilings(

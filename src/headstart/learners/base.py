@@ -1,19 +1,38 @@
 """What every learner takes and returns."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import field
 from functools import cache
-from typing import Any
+from typing import ClassVar, Protocol, runtime_checkable
 
 import numpy as np
+from pydantic import SkipValidation
 
-from headstart.approximators.base import Approximator
+from headstart.approximators.base import Approximator, ValueFunction
 from headstart.core.random import Random
 from headstart.core.records import Array, Count, Natural, Record, Table
 from headstart.core.task import Task
-from headstart.learners.prior import Prior
+from headstart.learners.agent import Agent
+from headstart.learners.prior import AnyPrior, Prior
 
 FOREVER = 2**62
+
+# What learners offer and take, as messages call it. A user's parts may add names of their own.
+WORDS = {
+    "values": "action values",
+    "preferences": "a ranking of the actions",
+    "policy": "a policy",
+    "transitions": "recorded transitions",
+    "weights": "weights that can be copied",
+    "population": "a population of networks",
+    "model": "an exact model",
+    "hooks": "a `Prior`, as the TD learners do",
+    "choices": "choices to imitate",
+}
+
+
+def in_words(names: Iterable[str], conjunction: str = "and") -> str:
+    return f" {conjunction} ".join(WORDS.get(name, f"'{name}'") for name in names)
 
 
 class Budget(Record):
@@ -55,11 +74,22 @@ def no_episodes() -> Table:
     return {"steps": np.empty(0, np.int64), "return": np.empty(0)}
 
 
+@runtime_checkable
+class Ranking(Protocol):
+    """A solution that ranks actions without predicting returns, as a policy network does."""
+
+    def compiled(self, task: Task) -> ValueFunction: ...
+
+
+Solution = ValueFunction | Ranking | Agent
+
+
 class Experience(Record):
     """What came of learning one task, be it a source or the target."""
 
     task: Task
-    solution: Any  # a ValueFunction from a TD learner; other learners say what theirs is
+    # None if the budget did not keep it. Not validated, as a user's learner may have its own kind.
+    solution: SkipValidation[Solution | None]
     steps: int | None  # the cost; None for a task that was solved from its model
     episodes: Table = field(default_factory=no_episodes)  # `steps` and unshaped `return`
     evaluations: Table = field(default_factory=no_episodes)  # the same, for greedy episodes
@@ -69,10 +99,33 @@ class Experience(Record):
 
 
 class Learner(Record):
+    """An option of the `learner` group. A subclass defines `learn`.
+
+    takes: the kinds of prior that `learn` can use, besides the empty `Prior()`.
+    offers: what it leaves for transfer. With "values" its solution is a `ValueFunction`, with
+        "preferences" that or a `Ranking`, and with "policy" either of those or an `Agent`.
+
+    >>> from headstart.learners.td import Sarsa
+    >>> Sarsa.takes, "values" in Sarsa.offers
+    (('hooks',), True)
+    """
+
+    takes: ClassVar[tuple[str, ...]] = ()
+    offers: ClassVar[tuple[str, ...]] = ("policy", "transitions")
+
     def check(self, task: Task, approximator: Approximator) -> None:
         """Refuse, before any work, a task or an approximator that this cannot use."""
 
     def learn(
-        self, task: Task, approximator: Approximator, prior: Prior, budget: Budget, rng: Random
+        self, task: Task, approximator: Approximator, prior: AnyPrior, budget: Budget, rng: Random
     ) -> Experience:
         raise NotImplementedError
+
+    def uninformed(
+        self, task: Task, approximator: Approximator, level: float, rng: Random
+    ) -> Solution | None:
+        """For placebos: a solution that knows nothing, and whose values, if any, equal `level`.
+
+        By default it is the solution before the first episode, whatever its values are.
+        """
+        return self.learn(task, approximator, Prior(), Budget(episodes=0), rng).solution

@@ -10,12 +10,12 @@ from headstart.core.task import Task
 from headstart.learners.agent import Agent, RandomAgent
 from headstart.learners.base import Budget, Experience, Learner
 from headstart.learners.loop import interact
-from headstart.learners.prior import Prior
+from headstart.learners.prior import AnyPrior
 
 
 class RandomPolicy(Learner):
     def learn(
-        self, task: Task, approximator: Approximator, prior: Prior, budget: Budget, rng: Random
+        self, task: Task, approximator: Approximator, prior: AnyPrior, budget: Budget, rng: Random
     ) -> Experience:
         return interact(task, RandomAgent(actions=len(task.actions)), budget, rng)
 
@@ -45,9 +45,14 @@ class OfferedPolicy(Learner):
         self.agent(task)
 
     def learn(
-        self, task: Task, approximator: Approximator, prior: Prior, budget: Budget, rng: Random
+        self, task: Task, approximator: Approximator, prior: AnyPrior, budget: Budget, rng: Random
     ) -> Experience:
         return interact(task, self.agent(task), budget, rng)
+
+    def uninformed(
+        self, task: Task, approximator: Approximator, level: float, rng: Random
+    ) -> Agent:
+        return RandomAgent(actions=len(task.actions))
 
 
 class AlwaysHold(OfferedPolicy):

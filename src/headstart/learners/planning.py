@@ -32,7 +32,7 @@ MAX_SWEEPS = 1_000_000
 BACKUPS_PER_CALL = 30_000_000  # a few hundredths of a second
 
 
-class Plan(NamedTuple):
+class PolicyValues(NamedTuple):
     """A policy for a model, and its values. Both have the shape (states, actions)."""
 
     values: Array
@@ -195,24 +195,24 @@ class Planner:
         groups = [g[i : i + LANES] for g in alike.values() for i in range(0, len(g), LANES)]
         self.batches = [(group, Batch(models=[models[i] for i in group])) for group in groups]
 
-    def optimal(self, epsilon: float = 0.0) -> list[Plan]:
+    def optimal(self, epsilon: float = 0.0) -> list[PolicyValues]:
         """The best ε-greedy policies. Actions that tie share the greedy probability."""
         for model in self.models:
             check_finite(model, greedy=epsilon == 0)
-        plans: dict[int, Plan] = {}
+        plans: dict[int, PolicyValues] = {}
         for group, batch in self.batches:
             batch.policy[:] = epsilon / batch.actions
             q = batch.values(1.0 - epsilon, self.tolerance)
             across = np.ascontiguousarray(q.T)  # NumPy is slow to reduce a short last axis
             best = across >= across.max(axis=0) - 2 * self.tolerance
             policy = best * ((1 - epsilon) / best.sum(axis=0)) + epsilon / batch.actions
-            plans.update(zip(group, map(Plan, q, policy.T), strict=True))
+            plans.update(zip(group, map(PolicyValues, q, policy.T), strict=True))
         return [plans[i] for i in range(len(plans))]
 
-    def evaluate(self, policies: Sequence[Array]) -> list[Plan]:
+    def evaluate(self, policies: Sequence[Array]) -> list[PolicyValues]:
         """The values of a policy for each model."""
         values = self._each(policies, lambda batch: batch.values(0.0, self.tolerance))
-        return list(map(Plan, values, policies))
+        return list(map(PolicyValues, values, policies))
 
     def visits(self, policies: Sequence[Array]) -> list[Array]:
         """The discounted number of visits to each state, Σ_t γᵗ Pr(s_t = s), from the start."""

@@ -11,20 +11,27 @@ See Sutton & Barto (2018), chapters 6 and 12.
 """
 
 import math
-from dataclasses import field
+from dataclasses import field, replace
 from typing import ClassVar
 
 import numpy as np
 
 from headstart.approximators.base import Approximator, Trainable
 from headstart.core.compile.compiler import Buffer, Constant, Local
+from headstart.core.errors import HeadstartError
 from headstart.core.random import Random
 from headstart.core.records import Array, Positive, Probability
 from headstart.core.task import Task
 from headstart.learners.agent import Agent
-from headstart.learners.base import Budget, Experience, Learner
+from headstart.learners.base import Budget, Experience, Learner, Solution
 from headstart.learners.loop import interact
-from headstart.learners.prior import Prior
+from headstart.learners.prior import AnyPrior, Prior
+
+NO_ACTION = "your prior's `advise` must return an integer from 0 to len(task.actions) - 1"
+NOT_ALLOWED = (
+    "your prior's `advise` returned an action that the task does not allow in that state. "
+    "Such an action has q[action] == -inf"
+)
 
 
 class SarsaAgent(Agent):
@@ -35,6 +42,12 @@ class SarsaAgent(Agent):
     epsilon: float
     epsilon_decay: float
     trace_decay: float
+    reporting: Constant[bool]  # whether the prior sees transitions
+    last_state: Array  # with the next four fields, the step that the prior has yet to see
+    last_agent: int = field(init=False, default=0)
+    last_action: int = field(init=False, default=0)
+    last_reward: float = field(init=False, default=0.0)
+    unreported: bool = field(init=False, default=False)
     q: Local[Buffer] = field(init=False)
     # For each agent: whether a decision awaits its update, its Q(s, a), and R and γᵗ so far.
     waiting: Local[Buffer] = field(init=False)
@@ -53,12 +66,15 @@ class SarsaAgent(Agent):
         return self.greedy(task, state, self.q, rng)
 
     def act(self, task: Task, state: Array, rng: Random) -> int:
+        self.report(state, False)
         agent = task.actor()
         best = self.exploit(task, state, rng)
         action = rng.swap(best, self.epsilon, self.actions)
         if not task.allowed(state, action):
             action = self.random_action(task, state, rng)
-        action = self.prior.advise(agent, state, self.q, action, rng)
+        action = self.follow(
+            self.prior.advise(agent, state, self.q, action, rng), action, task, state
+        )
 
         discount = self.discount[agent]
         if self.waiting[agent]:
@@ -69,7 +85,31 @@ class SarsaAgent(Agent):
         self.expected[agent] = self.function.mark(agent, action) + self.prior.added_value(action)
         self.reward[agent] = self.prior.bonus(agent, action, discount)
         self.waiting[agent], self.discount[agent] = 1, 1.0
+        if self.reporting:
+            self.last_agent, self.last_action = agent, action
+            for d in range(len(state)):
+                self.last_state[d] = state[d]
         return action
+
+    def follow(self, advised: int | None, action: int, task: Task, state: Array) -> int:
+        """The advised action, once it is checked. For a prior without advice, no code is left."""
+        if advised is not None:
+            if advised == action:
+                return action
+            if 0 <= advised < self.actions and advised == int(advised):
+                if task.allowed(state, int(advised)):
+                    return int(advised)
+                raise HeadstartError(NOT_ALLOWED)
+        if action >= 0:  # always, but numba needs a `return` to infer a type when advice is None
+            raise HeadstartError(NO_ACTION)
+        return action
+
+    def report(self, state: Array, terminated: bool) -> None:
+        """Show the prior the step that led to `state`, if there was one."""
+        if self.reporting and self.unreported:
+            self.unreported = False
+            agent, action, reward = self.last_agent, self.last_action, self.last_reward
+            self.prior.see_transition(agent, self.last_state, action, reward, state, terminated)
 
     def next_value(self, action: int, best: int) -> float:
         return self.q[action]
@@ -78,11 +118,14 @@ class SarsaAgent(Agent):
         return True
 
     def observe(self, reward: float, discount: float) -> None:
+        if self.reporting:
+            self.last_reward, self.unreported = reward, True
         for agent in range(self.agents):
             self.reward[agent] += self.discount[agent] * reward
             self.discount[agent] *= discount
 
     def end_episode(self, state: Array, terminated: bool) -> None:
+        self.report(state, terminated)
         for agent in range(self.agents):
             if self.waiting[agent]:
                 error = 0.0  # a truncated episode says nothing about the decisions still open
@@ -121,13 +164,26 @@ class ExpectedSarsaAgent(SarsaAgent):
 
 
 class TD(Learner):
-    """The settings that the three rules share. The solution is the frozen value function."""
+    """What the three rules share. The solution is the frozen value function.
+
+    step_size: α. At 1, an update removes the whole error, with any approximator.
+    epsilon: the probability of a random action.
+    epsilon_decay: ε is multiplied by this after each episode.
+    trace_decay: λ.
+    initial_value: what every action is worth before learning.
+
+    >>> Sarsa(step_size=0.5, initial_value=-10).initial_value
+    -10.0
+    """
 
     step_size: Positive = 0.1
     epsilon: Probability = 0.1
-    epsilon_decay: Probability = 1.0  # ε is multiplied by this after each episode
-    trace_decay: Probability = 0.0  # λ
+    epsilon_decay: Probability = 1.0
+    trace_decay: Probability = 0.0
+    initial_value: float = 0.0
 
+    takes = ("hooks",)
+    offers = ("values", "preferences", "policy", "transitions", "weights")
     rule: ClassVar[type[SarsaAgent]]
     on_policy: ClassVar[bool] = True
 
@@ -138,10 +194,14 @@ class TD(Learner):
         self, task: Task, approximator: Approximator, prior: Prior, rng: Random
     ) -> SarsaAgent:
         function = approximator.build(task, self.trace_decay > 0, rng)
+        if self.initial_value:
+            function = function.raised(self.initial_value, len(task.actions))
         prior.initialise(function)
         return self.rule(
             function=function,
             prior=prior,
+            reporting=prior.sees_transitions(),
+            last_state=task.blank_state(),
             agents=task.agents,
             actions=len(task.actions),
             step_size=self.step_size,
@@ -151,14 +211,24 @@ class TD(Learner):
         )
 
     def learn(
-        self, task: Task, approximator: Approximator, prior: Prior, budget: Budget, rng: Random
+        self, task: Task, approximator: Approximator, prior: AnyPrior, budget: Budget, rng: Random
     ) -> Experience:
+        assert isinstance(prior, Prior)
         task = prior.wrap(task)
         agent = self.agent(task, approximator, prior, rng)
         experience = interact(task, agent, budget, rng)
         kept = budget.keep_solution
         experience.solution = prior.combined(agent.function.frozen()) if kept else None
         return experience
+
+    def uninformed(
+        self, task: Task, approximator: Approximator, level: float, rng: Random
+    ) -> Solution | None:
+        if type(self).learn is not TD.learn:  # its solution may be of another kind
+            return super(TD, replace(self, initial_value=level)).uninformed(
+                task, approximator, level, rng
+            )
+        return approximator.build(task, False, rng).raised(level, len(task.actions)).frozen()
 
 
 class Sarsa(TD):

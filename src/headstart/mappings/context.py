@@ -1,23 +1,30 @@
 """What a mapping finder and a transfer method have to work with in one replicate."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from copy import copy
 from dataclasses import field
 from typing import Any
 
 import numpy as np
 
-from headstart.approximators.base import Approximator
+from headstart.approximators.base import Approximator, ValueFunction
+from headstart.core.errors import SettingError
+from headstart.core.fingerprint import is_ours
 from headstart.core.mapping import Mapping
+from headstart.core.model import Model, has_model
 from headstart.core.random import Random
 from headstart.core.records import Record, Table, stack
 from headstart.core.task import Task
 from headstart.learners.agent import RandomAgent
-from headstart.learners.base import Budget, Experience, Learner
+from headstart.learners.base import Budget, Experience, Learner, in_words
 from headstart.learners.loop import interact
 
 
 class Source(Record):
-    """A source task. It is learned, or read from the store, when `experience` is first used."""
+    """A source task. It is learned, or read from the store, when `experience` is first used.
+
+    `steps` is its cost: 0 while it is unused, and None (unknown) once its task's model is read.
+    """
 
     task: Task
     learner: Learner
@@ -25,16 +32,56 @@ class Source(Record):
     learn: Callable[[], Experience]
     budget: Budget = field(default_factory=Budget)
     method: Record | None = None  # the transfer method by which it is itself learned
-    steps: int | None = field(init=False, default=None)  # unknown if only its model was used
+    steps: int | None = field(init=False, default=0)
     diverged: bool = field(init=False, default=False)
     learned: Experience | None = field(init=False, default=None)
+
+    def __post_init__(self) -> None:
+        if has_model(self.task):
+            real, self.task = self.task.model, copy(self.task)  # type: ignore[attr-defined]
+
+            def model() -> Model:
+                self.steps = None
+                return real()
+
+            vars(self.task)["model"] = model
 
     @property  # in Python 3.11 a cached_property would let only one thread at a time learn
     def experience(self) -> Experience:
         if self.learned is None:
             self.learned = self.learn()
-            self.steps, self.diverged = self.learned.steps, self.learned.diverged
+            self.diverged = self.learned.diverged
+            self.steps = None if self.steps is None else self.learned.steps
         return self.learned
+
+    @property
+    def values(self) -> ValueFunction:
+        """The action values that it learned."""
+        if not isinstance(solution := self.experience.solution, ValueFunction):
+            problem = f"the solution of {type(self.learner).__name__} must be a ValueFunction"
+            raise SettingError("source.learner", f"{problem}, not {type(solution).__name__}")
+        return solution
+
+    def require(self, needs: Iterable[str], user: str) -> None:
+        """Refuse a source that will not offer what the method called `user` needs."""
+        for need in needs:
+            wanted, learner = f"{user} needs {in_words([need])} from its sources", self.learner
+            if need == "model":
+                if not has_model(self.task):
+                    problem = f"{wanted}, but {type(self.task).__name__} defines no `model()`"
+                    raise SettingError("source.domain", problem)
+            elif need not in learner.offers:
+                problem = f"{wanted}, which {type(learner).__name__} does not offer"
+                if not is_ours(type(learner).__module__):
+                    problem += f". If it does, add '{need}' to the `offers` of its class"
+                raise SettingError("source.learner", problem)
+            elif need in getattr(self.method, "withholds", ()):
+                problem = (
+                    f"{wanted}, and a source learned with {type(self.method).__name__} has none"
+                )
+                raise SettingError("source.transfer_method", f"{problem}. Set it to none")
+            elif need == "transitions" and not self.budget.transitions:
+                raise SettingError("source.transitions", f"{wanted}. Set it above 0, such as 20000")
 
 
 class MappingFinder(Record):
@@ -55,6 +102,7 @@ class Context(Record):
     sources: list[Source]
     finder: MappingFinder
     rng: Random  # spawn a stream from it for each purpose
+    source_tasks: int = 1  # how many consecutive sources come from one domain
     steps: int = field(init=False, default=0)  # spent in the target before learning starts
     tables: dict[str, Table] = field(init=False, default_factory=dict)
     found: list[Mapping] | None = field(init=False, default=None)
@@ -67,6 +115,11 @@ class Context(Record):
                 mapping.check(self.task, source.task)
                 self.report("mapping", source_task=index, **mapping.table(self.task, source.task))
         return self.found
+
+    def used_sources(self) -> list[tuple[Source, Mapping]]:
+        """Each source with its mapping, without those to which the mapping gives no weight."""
+        pairs = zip(self.sources, self.mappings, strict=True)
+        return [(source, mapping) for source, mapping in pairs if mapping.actions.any()]
 
     def explore(self, budget: Budget, rng: Random) -> Experience:
         """Act at random in the target. The steps count towards total time."""

@@ -28,7 +28,7 @@ from scipy.special import gammaln, stdtrit
 from headstart.core.errors import HeadstartError
 from headstart.core.records import Array
 from headstart.core.task import Variable
-from headstart.transfer.potentials.task_values import Sample, TaskValues
+from headstart.mappings.task_values import TaskValues, ValueSample
 
 MAX_WORK = 10**9  # values summed in one enumeration: a few seconds
 SUBSETS = 100  # of each size in a curve; if there are more, this many are drawn
@@ -60,7 +60,7 @@ def k_relevance(values: ArrayLike, weights: ArrayLike, clusters: ArrayLike, k: f
     points = len(labels)
     states = np.column_stack((np.arange(points), np.unique(labels, return_inverse=True)[1]))
     variables = [Variable(name, 0, points, discrete=True) for name in ("point", "cluster")]
-    samples = [Sample(states, row[:, None], w) for row, w in zip(q, p, strict=True)]
+    samples = [ValueSample(states, row[:, None], w) for row, w in zip(q, p, strict=True)]
     return exact(TaskValues.from_samples(variables, samples), ["point"], k)
 
 

@@ -9,36 +9,34 @@ from pydantic import Field
 from headstart.approximators.base import ValueFunction
 from headstart.approximators.mapped import mapped
 from headstart.core.compile.compiler import Buffer, Local, kernel
+from headstart.core.errors import SettingError
 from headstart.core.random import Random
 from headstart.core.records import Array, Record
 from headstart.core.task import Task
 from headstart.learners.agent import Agent
-from headstart.learners.base import Budget
-from headstart.learners.fitted_rmax.learner import FittedRmax
+from headstart.learners.base import Budget, Ranking, Solution
 from headstart.learners.loop import prepare
-from headstart.learners.neat.learner import Neat
-from headstart.learners.neat.population import Population
-from headstart.learners.td import TD
-from headstart.mappings.context import Context, Source
+from headstart.mappings.context import Context
 
-RANKING_LEARNERS = (TD, FittedRmax, Neat)  # whose solutions give every action a number
 CHUNK = 2000  # decisions between two visits to Python
 
 Samples = Annotated[int, Field(ge=1, le=1_000_000)]
 
 
-def preferences(source: Source) -> ValueFunction:
-    """A function whose highest action is the source's choice."""
-    solution = source.experience.solution
-    return solution.compiled(source.task) if isinstance(solution, Population) else solution
+def preferences(solution: Solution | None, task: Task) -> ValueFunction:
+    """A function whose highest action is the solution's choice."""
+    function = solution.compiled(task) if isinstance(solution, Ranking) else solution
+    if not isinstance(function, ValueFunction):
+        problem = f"its solution is a {type(solution).__name__}, which does not rank the actions"
+        raise SettingError("source.learner", f"{problem}. Return a ValueFunction from `learn`")
+    return function
 
 
 def mapped_preferences(context: Context) -> list[ValueFunction]:
-    """Those of each source that the mapping uses, in the target's terms."""
+    """The preferences of each source that the mapping uses, in the target's terms."""
     return [
-        mapped(preferences(source), source.task, mapping)
-        for source, mapping in zip(context.sources, context.mappings, strict=True)
-        if mapping.actions.any()
+        mapped(preferences(source.experience.solution, source.task), source.task, mapping)
+        for source, mapping in context.used_sources()
     ]
 
 
@@ -55,11 +53,10 @@ class Greedy(Agent):
         return self.greedy(task, state, self.q, rng)
 
 
-def policy_of(source: Source) -> Agent:
-    solution = source.experience.solution
+def policy_of(solution: Solution | None, task: Task) -> Agent:
     if isinstance(solution, Agent):
         return solution
-    return Greedy(function=preferences(source), actions=len(source.task.actions))
+    return Greedy(function=preferences(solution, task), actions=len(task.actions))
 
 
 class Demonstration(Record):

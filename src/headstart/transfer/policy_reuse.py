@@ -13,62 +13,38 @@ returns so far, so that one Δτ suits rewards of any scale.
 """
 
 import math
-from collections.abc import Sequence
 from dataclasses import field
 
 import numpy as np
 
 from headstart.approximators.base import ValueFunction
+from headstart.approximators.trees import Node, indexed
 from headstart.core.compile.compiler import Buffer, Component, Constant, Local
 from headstart.core.random import Random
 from headstart.core.records import Array, NonNegative, Probability
 from headstart.learners.prior import Prior
 from headstart.mappings.context import Context
 from headstart.transfer.base import TransferMethod
-from headstart.transfer.demonstration import RANKING_LEARNERS, mapped_preferences
+from headstart.transfer.demonstration import mapped_preferences
 
 UNDECIDED = -1
 
 
-class Library(Component):
-    def values(self, policy: int, agent: int, state: Array, q: Buffer) -> None:
-        """Write one policy's preferences into `q`."""
-        raise NotImplementedError
+class Rank(Component):
+    """The job of writing one policy's preferences into `q`."""
 
-
-class Single(Library):
-    function: ValueFunction
-
-    def values(self, policy: int, agent: int, state: Array, q: Buffer) -> None:
-        self.function.values(agent, state, q)
-
-
-class Halves(Library):
-    first: Library
-    second: Library
-    half: int
-
-    def values(self, policy: int, agent: int, state: Array, q: Buffer) -> None:
-        if policy < self.half:
-            self.first.values(policy, agent, state, q)
-        else:
-            self.second.values(policy - self.half, agent, state, q)
-
-
-def library(functions: Sequence[ValueFunction]) -> Library:
-    if len(functions) == 1:
-        return Single(function=functions[0])
-    half = len(functions) // 2
-    return Halves(first=library(functions[:half]), second=library(functions[half:]), half=half)
+    def run(self, function: ValueFunction, agent: int, state: Array, q: Buffer) -> None:
+        function.values(agent, state, q)
 
 
 class Reuse(Prior):
-    library: Library
+    library: Node
     old: int  # policies in the library. The learner's own has this number.
     actions: Constant[int]
     probability: float
     decay: float
     sharpening: float
+    rank: Rank = field(init=False, default_factory=Rank)
     policy: int = field(init=False, default=UNDECIDED)
     psi: float = field(init=False, default=0.0)
     episodes: int = field(init=False, default=0)
@@ -100,7 +76,7 @@ class Reuse(Prior):
         follow = self.policy < self.old and rng.random() < self.psi
         self.psi *= self.decay
         if follow:
-            self.library.values(self.policy, agent, state, self.preferences)
+            self.library.call(self.policy, self.rank, agent, state, self.preferences)
             best, ties = -math.inf, 0
             for other in range(self.actions):
                 if q[other] != -math.inf and self.preferences[other] >= best:
@@ -111,6 +87,8 @@ class Reuse(Prior):
         return action
 
     def score(self, total: float) -> None:
+        if self.policy == UNDECIDED:  # under the guard, other learners played the whole episode
+            return
         self.episodes += 1
         self.uses[self.policy] += 1
         self.gains[self.policy] += (total - self.gains[self.policy]) / self.uses[self.policy]
@@ -125,14 +103,14 @@ class PolicyReuse(TransferMethod):
     decay: Probability = 0.95  # υ
     sharpening: NonNegative = 0.05  # Δτ
 
-    source_learners = RANKING_LEARNERS
+    needs = ("preferences",)
 
     def prior(self, context: Context) -> Prior:
         functions = mapped_preferences(context)
         if not functions:
             return Prior()
         return Reuse(
-            library=library(functions),
+            library=indexed(functions),
             old=len(functions),
             actions=len(context.task.actions),
             probability=self.probability,

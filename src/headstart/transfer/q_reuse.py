@@ -39,5 +39,8 @@ class AddedValue(Prior):
 
 
 class QReuse(TransferMethod):
+    withholds = ("weights",)
+    sets_values = True
+
     def prior(self, context: Context) -> Prior:
         return AddedValue(function=source_values(context), actions=len(context.task.actions))

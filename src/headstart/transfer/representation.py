@@ -16,7 +16,7 @@ new representation is fitted to that record.
 
 from dataclasses import replace
 from functools import partial
-from typing import Annotated
+from typing import Annotated, Protocol, runtime_checkable
 
 import numpy as np
 from pydantic import Field
@@ -27,23 +27,31 @@ from headstart.approximators.mapped import total
 from headstart.approximators.rbf import Rbf
 from headstart.approximators.tiles import Tiles
 from headstart.core.records import Array, NonNegative, Probability, describe
-from headstart.learners.neat.learner import Neat
-from headstart.learners.neat.population import InitialPopulation
-from headstart.learners.prior import Prior
+from headstart.core.task import Task
+from headstart.learners.prior import AnyPrior, Prior, initialising
 from headstart.learners.td import TD
 from headstart.mappings.context import Context
 from headstart.mappings.given import Identity
 from headstart.transfer.base import TransferMethod, source_values
 from headstart.transfer.demonstration import (
-    RANKING_LEARNERS,
     Demonstration,
     Greedy,
     Samples,
     demonstrate,
     mapped_preferences,
 )
-from headstart.transfer.offline import imitate, regress, values_from_returns, values_in
+from headstart.transfer.offline import regress, values_from_returns, values_in
 from headstart.transfer.weights import axes
+
+
+@runtime_checkable
+class Imitator(Protocol):
+    """A learner that takes "choices"."""
+
+    def imitating(
+        self, task: Task, states: Array, choices: Array
+    ) -> tuple[AnyPrior, ValueFunction]:
+        """Its prior for a policy that makes these choices, and that policy's preferences."""
 
 
 class RepresentationTransfer(TransferMethod):
@@ -53,32 +61,31 @@ class RepresentationTransfer(TransferMethod):
     epochs: Annotated[int, Field(ge=1, le=10_000)] = 4  # of fitting values
     margin: NonNegative = 0.25  # from a policy to values, in standard deviations of the return
 
-    learners = (TD, Neat)
-    source_learners = RANKING_LEARNERS
+    needs = ("preferences",)
+    gives = ("hooks", "choices")
+    sets_values = True
 
-    def prior(self, context: Context) -> Prior:
-        prior = Prior()  # a subclass would have the loop compiled again
+    def prior(self, context: Context) -> AnyPrior:
         if self.complexify and refines(context):
             parts = context.sources[0].experience.solution
             context.report("representation", form="complexification", agreement=1.0)
-            prior.initialise = partial(complexify, parts)  # type: ignore[method-assign]
-            return prior
+            assert isinstance(parts, Linear)
+            return initialising(partial(complexify, parts))
         functions, task = mapped_preferences(context), context.task
         if not functions:
-            return prior
+            return Prior()
         teacher = Greedy(function=total(functions, len(task.actions)), actions=len(task.actions))
         shown = demonstrate(task, teacher, self.samples, self.epsilon, context.rng.spawn("shown"))
         context.steps += shown.steps
-        if isinstance(context.learner, Neat):
-            network = imitate(task, shown)
-            report(context, "to policy", shown, network.compiled(task))
-            return InitialPopulation(population=network)
-        prior.initialise = partial(self.fit, context, shown)  # type: ignore[method-assign]
-        return prior
+        if isinstance(context.learner, Imitator):
+            prior, fitted = context.learner.imitating(task, shown.states, shown.choices)
+            report(context, "to policy", shown, fitted)
+            return prior
+        return initialising(partial(self.fit, context, shown))
 
     def fit(self, context: Context, shown: Demonstration, function: Trainable) -> None:
         actions = len(context.task.actions)
-        if any(isinstance(source.learner, Neat) for source in context.sources):
+        if any("values" not in source.learner.offers for source in context.sources):
             form, targets = "policy to values", values_from_returns(shown, actions, self.margin)
         else:
             form, targets = "values to values", values_in(shown, source_values(context), actions)

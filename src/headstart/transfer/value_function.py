@@ -19,20 +19,15 @@ from headstart.approximators.table import Table
 from headstart.approximators.tiles import Tiles, tile_width
 from headstart.core.errors import SettingError
 from headstart.core.mapping import UNMAPPED, Mapping
-from headstart.core.records import Positive, Record, settings
+from headstart.core.records import Positive, settings
 from headstart.core.task import Variable
-from headstart.learners.prior import Prior
+from headstart.learners.prior import Prior, initialising
 from headstart.mappings.context import Context, Source
 from headstart.mappings.given import Given
 from headstart.transfer.base import TransferMethod, source_values
-from headstart.transfer.max_q_init import MaxQInit
-from headstart.transfer.potentials.shaping import InitialTable, Potential, Shaping
-from headstart.transfer.q_reuse import QReuse
-from headstart.transfer.rules.method import RuleTransfer
-from headstart.transfer.weights import copy_networks, mean_weights
+from headstart.transfer.weights import add_to_table, copy_networks, mean_weights
 
-INSTEAD = "transfer_method=q_reuse has no such limit"
-OUTSIDE = "value_function copies weights, but this leaves what the source knows outside them"
+INSTEAD = "Use transfer_method=q_reuse, which has no such limit"
 
 
 class ValueFunctionTransfer(TransferMethod):
@@ -41,6 +36,7 @@ class ValueFunctionTransfer(TransferMethod):
     fill: Literal["mean", "zero"] = "mean"
 
     shares = ("approximator",)
+    sets_values = True
 
     def check(self, context: Context) -> None:
         super().check(context)
@@ -52,28 +48,20 @@ class ValueFunctionTransfer(TransferMethod):
         if isinstance(context.approximator, Network) and len(context.sources) > 1:
             raise SettingError("source", f"networks can be copied from one source only. {INSTEAD}")
         for source in context.sources:
+            source.require(["weights"], type(self).__name__)
             check_settings(context.approximator, source.approximator)
-            if adds_values(source.method):
-                raise SettingError("source.transfer_method", OUTSIDE)
         if isinstance(context.finder, Given):  # a learned mapping is checked once it is found
             for source, mapping in zip(context.sources, context.mappings, strict=True):
                 check_links(context, source, mapping)
 
     def prior(self, context: Context) -> Prior:
         if isinstance(context.approximator, Table):
-            values, actions = source_values(context), len(context.task.actions)
-            return InitialTable(
-                potential=Potential(function=values, actions=actions, scale=self.scale)
-            )
+            return initialising(partial(add_to_table, source_values(context), self.scale))
         sources = []
-        for source, mapping in zip(context.sources, context.mappings, strict=True):
-            if mapping.actions.any():
-                check_links(context, source, mapping)
-                sources.append((own_weights(source), mapping))
-        # A subclass of Prior would have the loop compiled again, although nothing in it differs.
-        prior = Prior()
-        prior.initialise = partial(self.inherit, sources)  # type: ignore[method-assign]
-        return prior
+        for source, mapping in context.used_sources():
+            check_links(context, source, mapping)
+            sources.append((own_weights(source), mapping))
+        return initialising(partial(self.inherit, sources))
 
     def inherit(self, sources: list[tuple[Any, Mapping]], function: Trainable) -> None:
         if isinstance(function, Networks):
@@ -89,22 +77,18 @@ class ValueFunctionTransfer(TransferMethod):
                 weights[weights == 0] = weights[weights != 0].mean()
 
 
-def adds_values(method: Record | None) -> bool:
-    """Whether one of our methods ends with a frozen function beside the learned weights."""
-    method = getattr(method, "method", method)  # the one that is guarded
-    if isinstance(method, Shaping):
-        return method.form != "look_back"
-    return isinstance(method, QReuse | MaxQInit | RuleTransfer)
-
-
 def own_weights(source: Source) -> Linear | Networks:
-    """What a user's method leaves is known only now that the source has been learned."""
+    """The source's weights. A user's method may withhold them without declaring it."""
     solution = source.experience.solution
     if isinstance(solution, Linear | Networks):
         variables = getattr(getattr(solution, "features", solution), "variables", ())
         if (len(variables), solution.actions) == (len(source.task.names), len(source.task.actions)):
             return solution
-    raise SettingError("source.transfer_method", f"{OUTSIDE}. Use none or value_function")
+    raise SettingError(
+        "source.transfer_method",
+        f"{type(source.method).__name__} keeps part of the source's values outside its weights, "
+        "and value_function copies only weights. Set it to none or value_function",
+    )
 
 
 def check_settings(ours: Approximator, theirs: Approximator) -> None:

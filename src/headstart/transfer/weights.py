@@ -6,9 +6,12 @@ agree. Agent k inherits from the source's agent k, and extra agents from the sou
 
 import numpy as np
 
+from headstart.approximators.base import Trainable, ValueFunction
 from headstart.approximators.linear import Features, Linear
+from headstart.approximators.mapped import tabulate
 from headstart.approximators.network import Networks
 from headstart.approximators.rbf import Gaussians
+from headstart.approximators.table import Cells
 from headstart.approximators.tiles import Tilings
 from headstart.core.mapping import UNMAPPED, Mapping
 from headstart.core.records import Array
@@ -108,3 +111,11 @@ def copy_networks(target: Networks, source: Networks, mapping: Mapping) -> None:
         u, c, v, bias = (layer[parents(target, source), b] for layer in source.layers)
         ours[0][:, a, :, units], ours[1][:, a, units] = gain @ u, c + shift @ u
         ours[2][:, a, units], ours[3][:, a] = v, bias
+
+
+def add_to_table(values: ValueFunction, scale: float, table: Trainable) -> None:
+    """Add a function's values, times `scale`, to those of a table."""
+    assert isinstance(table, Linear) and isinstance(table.features, Cells)
+    states = table.features.states()
+    for agent in range(table.agents):
+        table.weights[agent] += scale * tabulate(values, states, table.actions, agent)

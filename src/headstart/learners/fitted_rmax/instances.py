@@ -14,13 +14,14 @@ instances than after a thousand.
 """
 
 from dataclasses import field
+from typing import Protocol, runtime_checkable
 
 import numpy as np
 
 from headstart.core.compile.compiler import Buffer, Component
 from headstart.core.records import Array
 from headstart.learners.fitted_rmax.grid import Grid
-from headstart.learners.prior import Prior
+from headstart.learners.prior import AnyPrior
 
 # The columns of an instance. CHANGE is the first of those that hold s′ - s.
 WEIGHT, REWARD, DISCOUNT, CHANGE = range(4)
@@ -34,9 +35,11 @@ class Lender(Component):
         return False
 
 
-class BorrowedInstances(Prior):
-    def lender(self, grid: Grid) -> Lender:
-        raise NotImplementedError
+@runtime_checkable
+class Lending(AnyPrior, Protocol):
+    """A prior of the kind "transitions"."""
+
+    def lender(self, grid: Grid) -> Lender: ...
 
 
 class InstanceModel(Component):

@@ -30,13 +30,13 @@ from headstart.learners.fitted_rmax.instances import (
     CHANGE,
     DISCOUNT,
     REWARD,
-    BorrowedInstances,
     InstanceModel,
     Lender,
+    Lending,
     successor_room,
 )
 from headstart.learners.loop import interact
-from headstart.learners.prior import Prior
+from headstart.learners.prior import AnyPrior
 
 FIRST_SWEEPS = 300  # before the first step. A model with no way out would never converge.
 BACKUPS_A_CALL = 10_000
@@ -59,7 +59,7 @@ class GridValues(ValueFunction):
                 q[action] += self.grid.weights[i] * self.table[self.grid.found[i], action]
 
 
-class Planner(Component):
+class Sweeper(Component):
     """Asynchronous value iteration over a queue of points."""
 
     model: InstanceModel
@@ -141,7 +141,7 @@ class Planner(Component):
 
 
 class RmaxAgent(Agent):
-    planner: Planner
+    planner: Sweeper
     backups: int
     function: GridValues = field(init=False)
     q: Local[Buffer] = field(init=False)
@@ -211,6 +211,9 @@ class FittedRmax(Learner):
     tolerance: Positive = 0.01
     backups: Annotated[int, Field(ge=0, le=100_000)] = 20  # from the queue, after each step
 
+    takes = ("transitions",)
+    offers = ("values", "preferences", "policy", "transitions")
+
     def check(self, task: Task, approximator: Approximator) -> None:
         if task.agents > 1:
             raise SettingError("learner", "fitted_rmax cannot learn a task with several agents")
@@ -233,12 +236,13 @@ class FittedRmax(Learner):
             problem = f"should exceed {least:.3g}, or some states are near no point of the grid"
             raise SettingError("learner.breadth", problem)
 
-    def agent(self, task: Task, prior: Prior) -> RmaxAgent:
+    def grid(self, task: Task) -> Grid:
+        return Grid(variables=task.variables, points=self.points, breadth=self.breadth)
+
+    def agent(self, task: Task, prior: AnyPrior) -> RmaxAgent:
         """An agent that has planned with whatever instances the prior lends."""
-        grid = Grid(variables=task.variables, points=self.points, breadth=self.breadth)
-        lender = Lender()
-        if isinstance(prior, BorrowedInstances):
-            lender = prior.lender(grid)
+        grid = self.grid(task)
+        lender = prior.lender(grid) if isinstance(prior, Lending) else Lender()
         model = InstanceModel(
             grid=grid,
             actions=len(task.actions),
@@ -246,15 +250,21 @@ class FittedRmax(Learner):
             threshold=self.known,
             lender=lender,
         )
-        planner = Planner(model=model, max_value=self.max_value, tolerance=self.tolerance)
+        planner = Sweeper(model=model, max_value=self.max_value, tolerance=self.tolerance)
         for _ in range(0, FIRST_SWEEPS * grid.size, BACKUPS_A_CALL):
             if planner.length:
                 planner.plan(BACKUPS_A_CALL)
         return RmaxAgent(planner=planner, backups=self.backups, actions=len(task.actions))
 
     def learn(
-        self, task: Task, approximator: Approximator, prior: Prior, budget: Budget, rng: Random
+        self, task: Task, approximator: Approximator, prior: AnyPrior, budget: Budget, rng: Random
     ) -> Experience:
         agent = self.agent(task, prior)
         experience = interact(task, agent, budget, rng)
         return replace(experience, solution=agent.function if budget.keep_solution else None)
+
+    def uninformed(
+        self, task: Task, approximator: Approximator, level: float, rng: Random
+    ) -> GridValues:
+        grid, actions = self.grid(task), len(task.actions)
+        return GridValues(grid=grid, table=np.full((grid.size, actions), level), actions=actions)

@@ -10,7 +10,7 @@ parts' kernel weights and the mean of their rewards, and ends the episode if all
 """
 
 from functools import reduce
-from typing import Annotated
+from typing import Annotated, ClassVar
 
 import numpy as np
 from pydantic import Field
@@ -18,19 +18,16 @@ from scipy.spatial import KDTree
 
 from headstart.core.errors import SettingError
 from headstart.core.mapping import UNMAPPED, Mapping
-from headstart.core.records import Array
-from headstart.learners.base import Learner, Transitions
+from headstart.core.records import Array, Record
+from headstart.learners.base import Transitions
 from headstart.learners.fitted_rmax.grid import FAINTEST, REACH, Grid
 from headstart.learners.fitted_rmax.instances import (
     CHANGE,
     DISCOUNT,
     REWARD,
     WEIGHT,
-    BorrowedInstances,
     Lender,
 )
-from headstart.learners.fitted_rmax.learner import FittedRmax
-from headstart.learners.prior import Prior
 from headstart.mappings.context import Context
 from headstart.transfer.base import TransferMethod
 
@@ -105,7 +102,9 @@ def merged(first: Translator, second: Translator) -> Translator:
     )
 
 
-class SourceInstances(BorrowedInstances):
+class SourceInstances(Record):
+    prior_kind: ClassVar[str] = "transitions"
+
     transitions: tuple[Transitions, ...]  # of each source
     mappings: tuple[Mapping, ...]
     discount: float  # the target's
@@ -141,18 +140,12 @@ class SourceInstances(BorrowedInstances):
 class Timbrel(TransferMethod):
     most_borrowed: Annotated[int, Field(ge=1, le=100)] = 20  # instances, for one pair
 
-    learners = (FittedRmax,)
-    source_learners = (Learner,)
+    needs = gives = ("transitions",)
 
-    def check(self, context: Context) -> None:
-        super().check(context)
-        if not all(source.budget.transitions for source in context.sources):
-            raise SettingError("source.transitions", "timbrel needs the source to record some")
-
-    def prior(self, context: Context) -> Prior:
+    def prior(self, context: Context) -> SourceInstances:
         transitions = tuple(source.experience.transitions for source in context.sources)
         if any(s.steps != 0 and not len(s.experience.transitions.actions) for s in context.sources):
-            problem = "timbrel cannot use a source that learned with an extra action or variable"
+            problem = "timbrel cannot use a source that got an extra action or variable. Use none"
             raise SettingError("source.transfer_method", problem)
         return SourceInstances(
             transitions=transitions,

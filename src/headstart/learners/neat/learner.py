@@ -9,7 +9,7 @@ from dataclasses import field, replace
 
 import numpy as np
 
-from headstart.approximators.base import Approximator
+from headstart.approximators.base import Approximator, ValueFunction
 from headstart.core.compile.compiler import Buffer, Local
 from headstart.core.errors import require
 from headstart.core.random import Random
@@ -19,8 +19,14 @@ from headstart.learners.agent import Agent
 from headstart.learners.base import Budget, Experience, Learner
 from headstart.learners.loop import complete, experience, prepare
 from headstart.learners.neat.evolution import Evolution, Genetics
-from headstart.learners.neat.population import NO_NODE, InitialPopulation, Networks, Population
-from headstart.learners.prior import Prior
+from headstart.learners.neat.imitation import imitate
+from headstart.learners.neat.population import (
+    NO_NODE,
+    InitialPopulation,
+    PolicyNetworks,
+    Population,
+)
+from headstart.learners.prior import AnyPrior
 
 GENERATIONS = ("generation", "best_fitness", "mean_fitness", "species", "hidden_nodes")
 
@@ -31,7 +37,7 @@ class Trials(Agent):
     All of a task's agents share the network.
     """
 
-    networks: Networks = field(init=False)  # the generation, and then the champion
+    networks: PolicyNetworks = field(init=False)  # the generation, and then the champion
     size: int = field(init=False, default=0)
     turn: int = field(init=False, default=0)
     totals: Buffer = field(init=False)
@@ -66,11 +72,14 @@ class Neat(Genetics, Learner):
 
     episodes_per_network: Count = 5
 
+    takes = ("population", "choices")
+    offers = ("preferences", "policy", "transitions", "population")
+
     def check(self, task: Task, approximator: Approximator) -> None:
         require("neat", "neat")
 
     def learn(
-        self, task: Task, approximator: Approximator, prior: Prior, budget: Budget, rng: Random
+        self, task: Task, approximator: Approximator, prior: AnyPrior, budget: Budget, rng: Random
     ) -> Experience:
         start = prior.population if isinstance(prior, InitialPopulation) else None
         inputs, actions = len(task.variables), len(task.actions)
@@ -97,3 +106,14 @@ class Neat(Genetics, Learner):
         table = {name: np.array([row[i] for row in rows]) for i, name in enumerate(GENERATIONS)}
         solution = ranked if budget.keep_solution else None
         return replace(experience(task, run), solution=solution, tables={"generations": table})
+
+    def imitating(
+        self, task: Task, states: Array, choices: Array
+    ) -> tuple[AnyPrior, ValueFunction]:
+        network = imitate(task, states, choices)
+        return InitialPopulation(population=network), network.compiled(task)
+
+    def uninformed(
+        self, task: Task, approximator: Approximator, level: float, rng: Random
+    ) -> Population:
+        return Evolution(self, len(task.variables), len(task.actions), rng).networks()

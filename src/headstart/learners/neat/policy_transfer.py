@@ -15,7 +15,7 @@ from scipy.linalg import block_diag
 from headstart.core.mapping import UNMAPPED, Mapping
 from headstart.learners.neat.learner import Neat
 from headstart.learners.neat.population import InitialPopulation, Population
-from headstart.learners.prior import Prior
+from headstart.learners.prior import AnyPrior, Prior
 from headstart.mappings.context import Context
 from headstart.transfer.base import TransferMethod
 
@@ -43,21 +43,17 @@ def translate(
 
 
 class PolicyTransfer(TransferMethod):
-    learners = (Neat,)
-    source_learners = (Neat,)
+    needs = gives = ("population",)
     shares = ("learner",)
 
-    def prior(self, context: Context) -> Prior:
+    def prior(self, context: Context) -> AnyPrior:
         """Each source that the mapping uses gives an equal share of networks, fittest first."""
         learner, rng = context.learner, context.rng.spawn("new links").numpy()
         assert isinstance(learner, Neat)
-        used = [
-            (source.experience.solution, mapping)
-            for source, mapping in zip(context.sources, context.mappings, strict=True)
-            if mapping.actions.any()
-        ]
+        used = [(source.experience.solution, mapping) for source, mapping in context.used_sources()]
         parts = []
         for index, (population, mapping) in enumerate(used):
+            assert isinstance(population, Population)
             share = len(range(index, learner.population, len(used)))
             fittest = population.take(np.arange(share) % len(population))
             inputs = len(context.task.variables)

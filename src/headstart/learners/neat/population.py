@@ -12,7 +12,7 @@ leave their order alone, except for the ties it makes where it saturates.
 import math
 from collections.abc import Sequence
 from dataclasses import field, replace
-from typing import Self
+from typing import ClassVar, Self
 
 import numpy as np
 
@@ -21,7 +21,6 @@ from headstart.approximators.mapped import tabulate
 from headstart.core.compile.compiler import Buffer, Constant
 from headstart.core.records import Array, Record
 from headstart.core.task import Task
-from headstart.learners.prior import Prior
 
 NO_NODE = -1
 
@@ -85,8 +84,8 @@ class Population(Record):
             nodes=self.nodes[networks],
         )
 
-    def compiled(self, task: Task) -> "Networks":
-        return Networks(
+    def compiled(self, task: Task) -> "PolicyNetworks":
+        return PolicyNetworks(
             inputs=self.inputs,
             outputs=self.outputs,
             weights=np.ascontiguousarray(self.weights, float),
@@ -107,13 +106,15 @@ def input_scale(task: Task) -> Array:
     return 1 / np.where(np.isfinite(largest) & (largest > 0), largest, 1.0)
 
 
-class InitialPopulation(Prior):
+class InitialPopulation(Record):
     """The networks from which evolution starts, repeated or cut to the size of its population."""
 
     population: Population
 
+    prior_kind: ClassVar[str] = "population"
 
-class Networks(ValueFunction):
+
+class PolicyNetworks(ValueFunction):
     """A population as compiled code runs it.
 
     Its values are the first network's outputs, which rank actions but predict no return.

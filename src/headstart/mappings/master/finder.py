@@ -32,7 +32,7 @@ from headstart.core.task import Task
 from headstart.mappings.context import Context
 from headstart.mappings.given import Given
 from headstart.mappings.learned import Learned, assemble, report_actions, shares, winners
-from headstart.mappings.master.models import Model, Polynomial, Predictor
+from headstart.mappings.master.models import DynamicsModel, Polynomial, Predictor
 from headstart.mappings.master.search import cover
 from headstart.mappings.master.signature import signature
 from headstart.mappings.samples import Sample
@@ -59,7 +59,7 @@ class Fit(NamedTuple):
 
 class Master(Learned):
     search: Literal["auto", "enumerate", "anneal"] = "auto"
-    model: Model = field(default_factory=Polynomial)
+    model: DynamicsModel = field(default_factory=Polynomial)
     robust: bool = True  # False scores by plain means, as the paper does
     restarts: Count = 10  # of the annealing
     match_widths: bool = True  # the annealing pairs only variables whose tiles line up

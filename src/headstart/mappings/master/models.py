@@ -17,14 +17,14 @@ Predictor = Callable[[Array], Array]
 MOST_TERMS = 200
 
 
-class Model(Record):
+class DynamicsModel(Record):
     """A way to fit one. Scikit-learn takes a second to import, so each does that when it fits."""
 
     def fit(self, sample: Sample, rng: Random) -> Predictor:
         raise NotImplementedError
 
 
-class Polynomial(Model):
+class Polynomial(DynamicsModel):
     """Ridge regression of the change on products of the variables, for each action.
 
     The degree is lowered where the terms would be too many.
@@ -54,7 +54,7 @@ class Polynomial(Model):
         return predict
 
 
-class NetworkModel(Model):
+class NetworkModel(DynamicsModel):
     """The paper's: for each action and variable, a sigmoid network predicts the next value.
 
     The paper ran 5,000 epochs of Weka's backpropagation. L-BFGS takes its place here.

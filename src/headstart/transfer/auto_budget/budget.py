@@ -20,7 +20,6 @@ from headstart.core.records import Count, Table
 from headstart.learners.base import Budget
 from headstart.learners.td import TD
 from headstart.pipeline import Arm
-from headstart.transfer.base import TransferMethod
 
 WORTH = 0.02  # w, chosen on the development pairs of docs/similarity.md
 FIRST_LOOK = 8  # episodes: the fewest whose quarters have a standard error
@@ -51,7 +50,7 @@ class AutoBudget(Budget):
 
 
 def check_source(source: Arm) -> None:
-    if not isinstance(source.learner, TD) or type(source.method).learn is not TransferMethod.learn:
+    if not isinstance(source.learner, TD) or source.method.runs_own_learners():
         problem = "auto needs a source that one TD learner learns. Give a number"
         raise SettingError("source.episodes", problem)
 

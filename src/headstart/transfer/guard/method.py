@@ -18,33 +18,41 @@ from headstart.mappings.context import Context
 from headstart.transfer.base import TransferMethod
 from headstart.transfer.guard.portfolio import Portfolio, team
 from headstart.transfer.guard.trust import Trust
-from headstart.transfer.potentials.shaping import Shaping
 from headstart.transfer.q_reuse import QReuse
-from headstart.transfer.value_function import ValueFunctionTransfer
 
-GUARDABLE = {"q_reuse": QReuse, "shaping": Shaping, "value_function": ValueFunctionTransfer}
 MAX_PRIORS = 8  # each adds a learner to compile, and to run at every step
 
 
 class Guarded(TransferMethod):
     method: TransferMethod = field(default_factory=QReuse)
+    base: str | None = None  # the option of the config that `method` was made from
     scratch: Learner | None = None  # the learner without a prior; None takes the others' settings
-    pool: Count = 1  # consecutive source tasks that make one prior
+    pool: Count | None = None  # consecutive source tasks that make one prior; None asks the method
     first_turn: Count = 200
     forgetting: NonNegative = 1.0
     exploration: NonNegative = 1.0
+
+    needs = ()  # the guarded method checks its own
 
     @property
     def shares(self) -> tuple[str, ...]:  # type: ignore[override]
         return self.method.shares
 
+    @property
+    def withholds(self) -> tuple[str, ...]:  # type: ignore[override]
+        return self.method.withholds
+
     def check(self, context: Context) -> None:
         super().check(context)
-        if not isinstance(self.method, tuple(GUARDABLE.values())):
-            raise SettingError("transfer_method.method", f"should be one of {', '.join(GUARDABLE)}")
+        name = type(self.method).__name__
+        if "hooks" not in self.method.gives or self.method.runs_own_learners():
+            problem = f"the guard needs a prior for a TD learner, and {name} builds none"
+            raise SettingError("transfer_method.base", f"{problem}. Use another, such as q_reuse")
+        if self.method.changes_task:
+            raise self.changed_task()
         if not isinstance(self.scratch, TD | None):
             raise SettingError("transfer_method.scratch", "should be a TD learner")
-        priors, left = divmod(len(context.sources), self.pool)
+        priors, left = divmod(len(context.sources), self.pool_size(context))
         if left:
             problem = f"should divide the number of source tasks, {len(context.sources)}"
             raise SettingError("transfer_method.pool", problem)
@@ -58,29 +66,49 @@ class Guarded(TransferMethod):
                 key = error.key.replace("transfer_method.", "transfer_method.method.")
                 raise SettingError(key, error.problem) from None
 
+    def changed_task(self) -> SettingError:
+        return SettingError(
+            "transfer_method.method",
+            f"{type(self.method).__name__} adds an action or a variable with these settings, but "
+            "the guard's learners must all see the same task. Choose settings that add neither",
+        )
+
+    def pool_size(self, context: Context) -> int:
+        return self.pool or (context.source_tasks if self.method.pools_sources else 1)
+
     def parts(self, context: Context) -> list[Context]:
         """For each prior, the context that an unguarded run with only its sources would have."""
-        starts = range(0, len(context.sources), self.pool)
-        return [replace(context, sources=context.sources[i : i + self.pool]) for i in starts]
+        size = self.pool_size(context)
+        starts = range(0, len(context.sources), size)
+        return [replace(context, sources=context.sources[i : i + size]) for i in starts]
 
-    def priors(self, context: Context) -> list[Prior]:
-        priors = []
+    def priors(self, context: Context, placebo: bool) -> list[Prior]:
+        priors, size = [], self.pool_size(context)
         for index, part in enumerate(self.parts(context)):
-            priors.append(self.method.prior(part))
+            prior = self.method.build(part, placebo)
+            assert isinstance(prior, Prior)
+            if prior.wrap(context.task) is not context.task:
+                raise self.changed_task()
+            priors.append(prior)
             context.steps += part.steps
             for name, table in part.tables.items():
                 if "source_task" in table:
-                    table["source_task"] = table["source_task"] + index * self.pool
-                elif len(context.sources) > self.pool:
-                    name = f"{name}_by_prior"  # the usual figures expect one potential to a run
+                    table["source_task"] = table["source_task"] + index * size
+                elif len(context.sources) > size:
+                    name = f"{name}_by_prior"  # figures expect a run to have one such table
                 context.report(name, prior=index + 1, **table)
         return priors
 
     def learn(self, context: Context, budget: Budget) -> Experience:
-        task, rng = context.task, context.rng
-        priors = [Prior(), *self.priors(context)]
-        learners = [self.scratch or context.learner] + [context.learner] * (len(priors) - 1)
-        agents = []
+        return self.guard(self.priors(context, placebo=False), context, budget)
+
+    def learn_placebo(self, context: Context, budget: Budget) -> Experience:
+        return self.guard(self.priors(context, placebo=True), context, budget)
+
+    def guard(self, priors: list[Prior], context: Context, budget: Budget) -> Experience:
+        task, rng, agents = context.task, context.rng, []
+        guided = [self.method.target_learner(context)] * len(priors)
+        learners, priors = [self.scratch or context.learner, *guided], [Prior(), *priors]
         for learner, prior in zip(learners, priors, strict=True):
             assert isinstance(learner, TD)
             agents.append(learner.agent(task, context.approximator, prior, rng))

@@ -1,86 +1,65 @@
-"""Several TD learners in one body. One chooses each action, and all of them learn from it.
+"""Several TD learners as one agent. One chooses each action, and all of them learn from it.
 
 A learner that did not choose updates by its own rule, as if it had taken the action to explore.
-So no step is lost to any of them, and they come to differ only where none has been.
+So every learner uses every step, and their priors matter only in states that none has visited.
 """
 
 from collections.abc import Sequence
+from dataclasses import field
+from typing import Any
 
+from headstart.approximators.trees import Fork, Leaf, Node, indexed
 from headstart.core.compile.compiler import Buffer, Component
 from headstart.core.random import Random
 from headstart.core.records import Array
 from headstart.core.task import Task
 from headstart.learners.agent import Agent
-from headstart.learners.prior import Prior
+from headstart.learners.prior import Forwarding
 from headstart.learners.td import SarsaAgent
 from headstart.transfer.guard.trust import Trust
 
 FREE = -1  # in place of an action: the learner chooses its own
 
 
-class Led(Prior):
-    """A prior whose learner can be told which action to take."""
+class Led(Forwarding):
+    """A prior whose learner can be told which action to take. It advises only on its own turns."""
 
-    prior: Prior
     action: int = FREE
 
-    def add_values(self, agent: int, state: Array, q: Buffer) -> None:
-        self.prior.add_values(agent, state, q)
-
     def advise(self, agent: int, state: Array, q: Buffer, action: int, rng: Random) -> int:
-        return action if self.action == FREE else self.action
-
-    def added_value(self, action: int) -> float:
-        return self.prior.added_value(action)
-
-    def bonus(self, agent: int, action: int, discount: float) -> float:
-        return self.prior.bonus(agent, action, discount)
-
-    def final_bonus(self, agent: int) -> float:
-        return self.prior.final_bonus(agent)
-
-    def end_episode(self) -> None:
-        self.prior.end_episode()
+        if self.action == FREE:
+            return self.prior.advise(agent, state, q, action, rng)
+        return self.action
 
 
-class Member(Component):
-    """A team of one. In a team's methods, k numbers the learner that is meant."""
+class Exploit(Component):
+    def run(self, agent: SarsaAgent, task: Task, state: Array, rng: Random) -> int:
+        return agent.exploit(task, state, rng)
 
-    agent: SarsaAgent  # whose prior is `Led`
 
-    def exploit(self, k: int, task: Task, state: Array, rng: Random) -> int:
-        return self.agent.exploit(task, state, rng)
+class Act(Component):
+    action: int = FREE
 
-    def act(self, k: int, action: int, task: Task, state: Array, rng: Random) -> int:
-        self.agent.prior.action = action  # type: ignore[attr-defined]
-        return self.agent.act(task, state, rng)
+    def run(self, agent: SarsaAgent, task: Task, state: Array, rng: Random) -> int:
+        agent.prior.action = self.action  # type: ignore[attr-defined]
+        return agent.act(task, state, rng)
+
+
+class Member(Leaf):
+    """One learner, whose prior is `Led`."""
 
     def observe(self, reward: float, discount: float) -> None:
-        self.agent.observe(reward, discount)
+        self.part.observe(reward, discount)
 
     def end_episode(self, state: Array, terminated: bool) -> None:
-        self.agent.end_episode(state, terminated)
+        self.part.end_episode(state, terminated)
 
     def score(self, total: float) -> None:
-        self.agent.score(total)
+        self.part.score(total)
 
 
-class Team(Component):
-    """A tree, because compiled code cannot index learners of different types."""
-
-    first: "Team | Member"
-    second: "Team | Member"
-    half: int  # learners in `first`
-
-    def exploit(self, k: int, task: Task, state: Array, rng: Random) -> int:
-        if k < self.half:
-            return self.first.exploit(k, task, state, rng)
-        return self.second.exploit(k - self.half, task, state, rng)
-
-    def act(self, k: int, action: int, task: Task, state: Array, rng: Random) -> int:
-        if k < self.half:
-            return self.first.act(k, action, task, state, rng)
-        return self.second.act(k - self.half, action, task, state, rng)
+class Team(Fork):
+    """Several learners, all of which hear what happens."""
 
     def observe(self, reward: float, discount: float) -> None:
         self.first.observe(reward, discount)
@@ -95,28 +74,28 @@ class Team(Component):
         self.second.score(total)
 
 
-def team(agents: Sequence[SarsaAgent]) -> Team | Member:
-    """Takes the agents over: their priors become `Led`."""
-    if len(agents) == 1:
-        agents[0].prior = Led(prior=agents[0].prior)
-        return Member(agent=agents[0])
-    half = len(agents) // 2
-    return Team(first=team(agents[:half]), second=team(agents[half:]), half=half)
+def team(agents: Sequence[SarsaAgent]) -> Node:
+    """A tree of the agents. It replaces each one's prior with a `Led` one."""
+    for agent in agents:
+        agent.prior = Led(prior=agent.prior)
+    return indexed(agents, Member, Team)
 
 
 class Portfolio(Agent):
-    team: Team | Member
+    team: Any  # a Team, or a single Member
     trust: Trust
+    exploiting: Exploit = field(init=False, default_factory=Exploit)
+    acting: Act = field(init=False, default_factory=Act)
 
     def exploit(self, task: Task, state: Array, rng: Random) -> int:
-        return self.team.exploit(self.trust.leader, task, state, rng)
+        return self.team.call(self.trust.leader, self.exploiting, task, state, rng)
 
     def act(self, task: Task, state: Array, rng: Random) -> int:
-        k, action = self.trust.choose(), FREE
+        k, self.acting.action = self.trust.choose(), FREE
         for _ in range(self.trust.learners):
-            action = self.team.act(k, action, task, state, rng)
+            self.acting.action = self.team.call(k, self.acting, task, state, rng)
             k = k + 1 if k + 1 < self.trust.learners else 0
-        return action
+        return self.acting.action
 
     def observe(self, reward: float, discount: float) -> None:
         self.team.observe(reward, discount)

@@ -26,7 +26,7 @@ from headstart.core.random import Random
 from headstart.core.records import Array, Count, Natural, Positive, Probability, identity
 from headstart.learners.base import Budget, Experience
 from headstart.learners.loop import interact
-from headstart.learners.planning import Plan, Planner
+from headstart.learners.planning import Planner, PolicyValues
 from headstart.learners.prior import Prior
 from headstart.learners.td import TD, Sarsa
 from headstart.mappings.context import Context, Source
@@ -40,7 +40,7 @@ TRANSITIONS = 2000  # kept from each learned source
 MAX_REMEMBERED = 5_000_000  # state-action pairs in `_found`
 
 # What searches have found. Arms that differ only in how the target learns would repeat them.
-_found: dict[str, Plan] = {}
+_found: dict[str, PolicyValues] = {}
 
 
 class SharedPolicy:
@@ -59,7 +59,7 @@ class SharedPolicy:
         arrays = self.seen, model.start, model.rewards, model.successors, model.probabilities
         return digest(model.discount, *(sha256(array.tobytes()).digest() for array in arrays))
 
-    def plan(self, genes: Array) -> Plan:
+    def plan(self, genes: Array) -> PolicyValues:
         return self.planner.evaluate([softmax(genes.reshape(self.shape), axis=1)[self.seen]])[0]
 
     def summed(self, by_state: Array) -> Array:
@@ -118,12 +118,15 @@ class CrossTask(PotentialTarget):
     def check(self, sources: Sequence[Source], solved: bool) -> None:
         if self.features is not None and not solved:
             raise SettingError("potential_target.features", "needs sources that are solved")
+        if not (solved or isinstance(sources[0].learner, TD)):
+            problem = "cross_task learns its shared policy with a TD learner's settings. Use sarsa"
+            raise SettingError("source.learner", problem)
         names = sources[0].task.names
         for name in self.features or ():
             if name not in names:
                 raise SettingError("potential_target.features", unknown("feature", name, names))
 
-    def solve(self, models: Sequence[Model], context: Context) -> list[Plan]:
+    def solve(self, models: Sequence[Model], context: Context) -> list[PolicyValues]:
         columns: Sequence[int] = range(models[0].states.shape[1])
         if self.features is not None:
             columns = [models[0].names.index(name) for name in self.features]
@@ -135,7 +138,7 @@ class CrossTask(PotentialTarget):
             if len(_found) * plan.values.size > MAX_REMEMBERED:
                 _found.clear()
             _found[key] = plan
-        return list(map(Plan, *(np.split(array.copy(), shared.ends) for array in plan)))
+        return list(map(PolicyValues, *(np.split(array.copy(), shared.ends) for array in plan)))
 
     def climb(self, shared: SharedPolicy, rng: np.random.Generator) -> Array:
         starts = rng.normal(size=(1 + self.restarts, np.prod(shared.shape)))

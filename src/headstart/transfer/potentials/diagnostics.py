@@ -12,8 +12,8 @@ from headstart.core.task import Task
 from headstart.mappings import relevance
 from headstart.mappings.context import Context
 from headstart.mappings.relevance import Estimate
+from headstart.mappings.task_values import TaskValues
 from headstart.transfer.potentials.selectors import Decision
-from headstart.transfer.potentials.task_values import TaskValues
 
 MAP_POINTS = 15  # along each axis of a slice through the potential
 

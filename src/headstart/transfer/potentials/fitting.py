@@ -23,7 +23,7 @@ from headstart.approximators.tiles import Tiles
 from headstart.core.compile.compiler import check_stop, kernel
 from headstart.core.records import Array
 from headstart.core.task import Task
-from headstart.transfer.potentials.task_values import Sample
+from headstart.mappings.task_values import ValueSample
 
 MAX_JOINT = 4  # variables that are tiled together, when the source brings no tiles of its own
 # The normal equations are solved directly if they are small and a ridge keeps them well-posed.
@@ -66,7 +66,7 @@ def _encode(features: Features, states: Array, on: Array) -> None:
 
 def average(
     designs: Sequence[sparse.csr_array],
-    samples: Sequence[Sample],
+    samples: Sequence[ValueSample],
     own: Sequence[Array],
     default: Array,
 ) -> Array:
@@ -82,7 +82,10 @@ def average(
 
 
 def least_squares(
-    designs: Sequence[sparse.csr_array], samples: Sequence[Sample], start: Array, ridge: float = 0.0
+    designs: Sequence[sparse.csr_array],
+    samples: Sequence[ValueSample],
+    start: Array,
+    ridge: float = 0.0,
 ) -> Array:
     """The weights with the least squared error; of several, the nearest to `start`.
 

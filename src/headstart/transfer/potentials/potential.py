@@ -5,7 +5,7 @@ mapping. Sources with other variables or actions get a potential of their own, a
 """
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import field, replace
 from typing import Annotated, Literal
 
@@ -22,11 +22,12 @@ from headstart.core.records import Array, NonNegative, Record
 from headstart.learners.base import Experience
 from headstart.learners.planning import Planner, check_finite
 from headstart.mappings.context import Context, Source
+from headstart.mappings.task_values import TaskValues, ValueSample
 from headstart.transfer.potentials import fitting
 from headstart.transfer.potentials.diagnostics import report_curves, report_features
 from headstart.transfer.potentials.selectors import All, Decision, FeatureSelector
 from headstart.transfer.potentials.targets import Optimal, PotentialTarget
-from headstart.transfer.potentials.task_values import Sample, TaskValues
+from headstart.transfer.uninformed import mean_value
 
 
 class PotentialLearner(Record):
@@ -57,12 +58,26 @@ class PotentialLearner(Record):
 
     def potential(self, context: Context, on_states: bool) -> ValueFunction:
         """The fitted values, in the target's terms. A source's share of its mapping is Pr(m)."""
-        mappings = [mapping.scaled(1 / len(context.sources)) for mapping in context.mappings]
         parts = []
-        for family in families(context.sources):
-            if used := [i for i in family if mappings[i].actions.any()]:
-                sources, views = [context.sources[i] for i in used], [mappings[i] for i in used]
-                parts += self._parts(context, sources, views, on_states)
+        for sources, mappings in used_families(context):
+            parts += self._parts(context, sources, mappings, on_states)
+        return total(parts, len(context.task.actions))
+
+    def constant_potential(self, context: Context) -> ValueFunction:
+        """The placebo: the mean value of the sources' own policies, in every state."""
+        parts = []
+        for sources, mappings in used_families(context):
+            task = sources[0].task
+            if self.solves(sources[0]):
+                samples = self._solved(context, sources, on_states=True)
+                levels = [sample.weights @ sample.values[:, 0] for sample in samples]
+            else:
+                experiences = self.target.learn(sources, context)
+                levels = [mean_value(task, each, context.rng) for each in experiences]
+            features = fitting.representation(task, sources[0].approximator, kept=())
+            function = Linear(features=features, agents=task.agents, actions=len(task.actions))
+            function.raised(float(shares_of(mappings) @ levels), function.actions)
+            parts.append(mapped(function, task, summed(mappings)))
         return total(parts, len(context.task.actions))
 
     def _parts(
@@ -73,17 +88,16 @@ class PotentialLearner(Record):
             samples = self._solved(context, sources, on_states)
         else:
             experiences = self.target.learn(sources, context)
-            functions = [experience.solution for experience in experiences]
+            functions = [values_of(experience) for experience in experiences]
             if why := self._as_they_are(experiences):
                 report_features(context, task, [Decision(name, True, why) for name in task.names])
                 return [mapped(f, task, m) for f, m in zip(functions, mappings, strict=True)]
             samples = [self._learned(experience, on_states) for experience in experiences]
         kept = self._select(context, sources[0], samples)
 
-        shares = np.array([abs(mapping.actions).sum() for mapping in mappings])
         samples = [
             sample._replace(weights=sample.weights * share)
-            for sample, share in zip(samples, shares / shares.sum(), strict=True)
+            for sample, share in zip(samples, shares_of(mappings), strict=True)
         ]
         whole = len(kept) == len(task.names) and not on_states
         function = self._fit(sources[0], kept, samples, functions if whole else [])
@@ -103,7 +117,9 @@ class PotentialLearner(Record):
             raise SettingError("source.transitions", problem)
         return None
 
-    def _solved(self, context: Context, sources: list[Source], on_states: bool) -> list[Sample]:
+    def _solved(
+        self, context: Context, sources: list[Source], on_states: bool
+    ) -> list[ValueSample]:
         models = [model_of(source.task) for source in sources]
         plans = self.target.solve(models, context)
         if self.weighting == "visits":
@@ -114,22 +130,23 @@ class PotentialLearner(Record):
         for model, (q, policy), w in zip(models, plans, weights, strict=True):
             if on_states:
                 q = np.broadcast_to((policy * q).sum(axis=1, keepdims=True), q.shape)
-            samples.append(Sample(model.states, q, w / w.sum()))
+            samples.append(ValueSample(model.states, q, w / w.sum()))
         return samples
 
-    def _learned(self, experience: Experience, on_states: bool) -> Sample:
+    def _learned(self, experience: Experience, on_states: bool) -> ValueSample:
         """Each agent's values count as further actions."""
         task, actions = experience.task, len(experience.task.actions)
         states, counts = np.unique(experience.transitions.states, axis=0, return_counts=True)
         weights = counts if self.weighting == "visits" else np.ones(len(states))
         q = np.stack(
-            [tabulate(experience.solution, states, actions, i) for i in range(task.agents)], axis=1
+            [tabulate(values_of(experience), states, actions, i) for i in range(task.agents)],
+            axis=1,
         )
         if on_states:
             q = np.broadcast_to(q.max(axis=2, keepdims=True), q.shape)
-        return Sample(states, q.reshape(len(states), -1), weights / weights.sum())
+        return ValueSample(states, q.reshape(len(states), -1), weights / weights.sum())
 
-    def _select(self, context: Context, source: Source, samples: list[Sample]) -> list[str]:
+    def _select(self, context: Context, source: Source, samples: list[ValueSample]) -> list[str]:
         values = TaskValues.from_samples(source.task.variables, samples, self.bins)
         decisions = self.selector.select(values, context.rng.spawn("select").numpy())
         if sorted(decision.feature for decision in decisions) != sorted(values.names):
@@ -143,7 +160,11 @@ class PotentialLearner(Record):
         return [decision.feature for decision in decisions if decision.kept]
 
     def _fit(
-        self, source: Source, kept: list[str], samples: list[Sample], functions: list[ValueFunction]
+        self,
+        source: Source,
+        kept: list[str],
+        samples: list[ValueSample],
+        functions: list[ValueFunction],
     ) -> Linear:
         """Tasks bring their own weights, if their `functions` have these very features."""
         task = source.task
@@ -179,6 +200,24 @@ def families(sources: Sequence[Source]) -> list[list[int]]:
         task = source.task
         groups[task.variables, task.actions, task.agents, has_model(task)].append(i)
     return list(groups.values())
+
+
+def used_families(context: Context) -> Iterator[tuple[list[Source], list[Mapping]]]:
+    """Each family's sources to which the mapping gives weight, and their shares of the mapping."""
+    mappings = [mapping.scaled(1 / len(context.sources)) for mapping in context.mappings]
+    for family in families(context.sources):
+        if used := [i for i in family if mappings[i].actions.any()]:
+            yield [context.sources[i] for i in used], [mappings[i] for i in used]
+
+
+def shares_of(mappings: Sequence[Mapping]) -> Array:
+    weights = np.array([abs(mapping.actions).sum() for mapping in mappings])
+    return weights / weights.sum()
+
+
+def values_of(experience: Experience) -> ValueFunction:
+    assert isinstance(experience.solution, ValueFunction)
+    return experience.solution
 
 
 def summed(mappings: Sequence[Mapping]) -> Mapping:

@@ -17,7 +17,7 @@ from headstart.core.errors import SettingError, unknown
 from headstart.core.records import Probability, Record
 from headstart.mappings import relevance
 from headstart.mappings.relevance import Estimate
-from headstart.transfer.potentials.task_values import TaskValues
+from headstart.mappings.task_values import TaskValues
 
 NEGLIGIBLE = 1e-9  # a share of the values' variance that is only rounding
 # The exponential's interval leaves out the luck of the tasks drawn, so it needs a higher level.

@@ -11,24 +11,24 @@ exactly the TD error and the choices of a learner that adds Φ to Q, and are com
 """
 
 from dataclasses import field
+from functools import partial
 from typing import Literal
 
 import numpy as np
 
-from headstart.approximators.base import Trainable, ValueFunction
-from headstart.approximators.linear import Linear
-from headstart.approximators.mapped import tabulate
-from headstart.approximators.table import Cells, Table
+from headstart.approximators.base import ValueFunction
+from headstart.approximators.table import Table
 from headstart.core.compile.compiler import Buffer, Constant, Local
 from headstart.core.errors import SettingError
 from headstart.core.records import Array
-from headstart.learners.prior import Prior
+from headstart.learners.prior import Prior, initialising
 from headstart.learners.td import QLearning
 from headstart.mappings.context import Context
 from headstart.transfer.base import TransferMethod
 from headstart.transfer.potentials.diagnostics import report_potential
 from headstart.transfer.potentials.potential import PotentialLearner
 from headstart.transfer.q_reuse import AddedValue
+from headstart.transfer.weights import add_to_table
 
 
 class Potential(ValueFunction):
@@ -75,22 +75,18 @@ class LookBack(Prior):
             self.previous[agent] = 0.0
 
 
-class InitialTable(Prior):
-    potential: ValueFunction
-
-    def initialise(self, function: Trainable) -> None:
-        assert isinstance(function, Linear) and isinstance(function.features, Cells)
-        states = function.features.states()
-        for agent in range(function.agents):
-            function.weights[agent] = tabulate(self.potential, states, function.actions, agent)
-
-
 class Shaping(TransferMethod, PotentialLearner):
     """Shapes with a potential learned from the sources, which `PotentialLearner` describes."""
 
     form: Literal["state", "look_ahead", "look_back", "initialisation"] = "look_ahead"
     scale: float = 1.0
     offset: float = 0.0
+
+    pools_sources = True  # a potential is made of what several tasks have in common
+
+    @property
+    def withholds(self) -> tuple[str, ...]:  # type: ignore[override]
+        return () if self.form == "look_back" else ("weights",)
 
     def check(self, context: Context) -> None:
         super().check(context)
@@ -103,18 +99,27 @@ class Shaping(TransferMethod, PotentialLearner):
         self.check_sources(context)
 
     def prior(self, context: Context) -> Prior:
-        actions = len(context.task.actions)
-        potential = Potential(
-            function=self.potential(context, on_states=self.form == "state"),
-            actions=actions,
+        potential = self.scaled(self.potential(context, self.form == "state"), context)
+        report_potential(context, potential)
+        return self.shaped(potential, context)
+
+    def placebo(self, context: Context) -> Prior:
+        return self.shaped(self.scaled(self.constant_potential(context), context), context)
+
+    def scaled(self, function: ValueFunction, context: Context) -> Potential:
+        return Potential(
+            function=function,
+            actions=len(context.task.actions),
             on_states=self.form == "state",
             scale=self.scale,
             offset=self.offset,
         )
-        report_potential(context, potential)
+
+    def shaped(self, potential: Potential, context: Context) -> Prior:
+        actions = potential.actions
         if self.form == "look_back":
             return LookBack(potential=potential, actions=actions, agents=context.task.agents)
         if self.form == "initialisation" and isinstance(context.approximator, Table):
-            return InitialTable(potential=potential)
+            return initialising(partial(add_to_table, potential, 1.0))
         # Other approximators cannot hold Φ in their weights, so Q starts at Φ by adding it.
         return AddedValue(function=potential, actions=actions)

@@ -10,8 +10,8 @@ from headstart.core.errors import SettingError
 from headstart.core.model import Model
 from headstart.core.records import Probability, Record
 from headstart.learners.base import Experience
-from headstart.learners.planning import Plan, Planner
-from headstart.learners.td import TD, QLearning
+from headstart.learners.planning import Planner, PolicyValues
+from headstart.learners.td import TD
 from headstart.mappings.context import Context, Source
 
 
@@ -21,7 +21,7 @@ class PotentialTarget(Record):
     def check(self, sources: Sequence[Source], solved: bool) -> None:
         """Refuse, before any work, sources whose values this cannot find."""
 
-    def solve(self, models: Sequence[Model], context: Context) -> list[Plan]:
+    def solve(self, models: Sequence[Model], context: Context) -> list[PolicyValues]:
         """From exact models: each source's values, and the policy that they are the values of."""
         problem = f"{type(self).__name__} cannot solve a model: use 'learned'"
         raise SettingError("transfer_method.sources", problem)
@@ -36,7 +36,7 @@ class Optimal(PotentialTarget):
     optimal values, or Sarsa's, which tends to them as its exploration decays.
     """
 
-    def solve(self, models: Sequence[Model], context: Context) -> list[Plan]:
+    def solve(self, models: Sequence[Model], context: Context) -> list[PolicyValues]:
         return Planner(models).optimal()
 
 
@@ -48,14 +48,14 @@ class OnPolicy(PotentialTarget):
     def check(self, sources: Sequence[Source], solved: bool) -> None:
         if solved:
             return
-        if any(isinstance(source.learner, QLearning) for source in sources):
-            problem = "on_policy values cannot come from q_learning: use sarsa or expected_sarsa"
+        if any(not getattr(source.learner, "on_policy", False) for source in sources):
+            problem = "on_policy values need an on-policy source. Use sarsa or expected_sarsa"
             raise SettingError("source.learner", problem)
         if self.epsilon is not None:
             problem = "is for solved sources. Learned ones follow source.learner.epsilon"
             raise SettingError("potential_target.epsilon", problem)
 
-    def solve(self, models: Sequence[Model], context: Context) -> list[Plan]:
+    def solve(self, models: Sequence[Model], context: Context) -> list[PolicyValues]:
         assert isinstance(context.learner, TD)
         epsilon = context.learner.epsilon if self.epsilon is None else self.epsilon
         return Planner(models).optimal(epsilon)

@@ -16,7 +16,6 @@ from pydantic import Field
 
 from headstart.core.records import Array, Count, Natural, Probability
 from headstart.core.task import Task
-from headstart.learners.base import Learner
 from headstart.learners.prior import Prior
 from headstart.mappings.context import Context
 from headstart.transfer.base import TransferMethod
@@ -38,7 +37,15 @@ class RuleTransfer(TransferMethod):
     support: Count = 100  # the fewest samples in a leaf
     tolerance: Probability = 0.002  # the share of samples that a rule or a condition must be worth
 
-    source_learners = (Learner,)
+    needs = ("policy",)
+
+    @property
+    def changes_task(self) -> bool:  # type: ignore[override]
+        return self.form != "value_bonus"
+
+    @property
+    def withholds(self) -> tuple[str, ...]:  # type: ignore[override]
+        return ("weights", "transitions") if self.changes_task else ("weights",)
 
     def check(self, context: Context) -> None:
         super().check(context)
@@ -70,7 +77,8 @@ class RuleTransfer(TransferMethod):
     def summarise(self, context: Context, index: int) -> DecisionList:
         """The rules of one source. Watching it adds to its cost."""
         source, rng = context.sources[index], context.rng.spawn("rules", index)
-        shown = demonstrate(source.task, policy_of(source), self.samples, self.epsilon, rng)
+        policy = policy_of(source.experience.solution, source.task)
+        shown = demonstrate(source.task, policy, self.samples, self.epsilon, rng)
         if source.steps is not None:
             source.steps += shown.steps
         rules = learn_list(

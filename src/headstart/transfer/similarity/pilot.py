@@ -6,6 +6,7 @@ from headstart.core.random import Random
 from headstart.core.records import Count, Outcome, Table
 from headstart.learners.base import Budget
 from headstart.pipeline import Arm, Cache, no_cache
+from headstart.transfer.placebo import Placebo
 from headstart.transfer.similarity.agreement import agreement
 
 MAX_STEPS = 10_000_000  # every transition is kept
@@ -18,6 +19,8 @@ class Piloted(Arm):
 
     def replicate(self, seed: int, replicate: int, cache: Cache = no_cache) -> Outcome:
         outcome = super().replicate(seed, replicate, cache)
+        if isinstance(self.method, Placebo):
+            return outcome
         row = pilot(self, self.pilot_steps, seed, replicate, cache)
         if self.sources:  # only a choice of source needs scratch's pilot, so that is charged here
             outcome["run"]["exploration_steps"] += row["cost"] + self.pilot_steps
@@ -25,7 +28,7 @@ class Piloted(Arm):
 
 
 def pilot(arm: Arm, steps: int, seed: int, replicate: int, cache: Cache = no_cache) -> Table:
-    """One row. The target and the sources are the replicate's, but the luck is the pilot's own."""
+    """One row. The pilot has the replicate's target and sources, and its own random stream."""
     rng = Random(seed=seed, path=(replicate,))
     context = arm.context(arm.domain.sample(rng.spawn("target")), rng, cache)
     context.rng = rng.spawn("pilot")

@@ -27,7 +27,7 @@ VALUES_PER_CALL = 30_000_000  # a few hundredths of a second
 LARGE = 10_000_000  # values, of which a second copy would be felt
 
 
-class Sample(NamedTuple):
+class ValueSample(NamedTuple):
     """One task's values at some of its states."""
 
     states: Array  # (states, variables)
@@ -59,7 +59,7 @@ class TaskValues(Component):
 
     @classmethod
     def from_samples(
-        cls, variables: Sequence[Variable], samples: Sequence[Sample], bins: int = 6
+        cls, variables: Sequence[Variable], samples: Sequence[ValueSample], bins: int = 6
     ) -> Self:
         """Continuous variables are cut into `bins` bins, which hold equally many states."""
         for sample in samples:
@@ -263,7 +263,7 @@ def number(codes: Array) -> tuple[Array, Array]:
     return labels, examples
 
 
-def _check(sample: Sample, variables: int, actions: int) -> None:
+def _check(sample: ValueSample, variables: int, actions: int) -> None:
     states, values, weights = sample
     n = weights.size
     if (states.shape, values.shape, weights.shape) != ((n, variables), (n, actions), (n,)):
@@ -280,9 +280,9 @@ def _check(sample: Sample, variables: int, actions: int) -> None:
         raise HeadstartError("values must be finite wherever their weight is above 0")
 
 
-def _visited(sample: Sample) -> Sample:
+def _visited(sample: ValueSample) -> ValueSample:
     visited = sample.weights > 0
-    return sample if visited.all() else Sample(*(array[visited] for array in sample))
+    return sample if visited.all() else ValueSample(*(array[visited] for array in sample))
 
 
 def _cuts(columns: list[Array], bins: int) -> Array:
