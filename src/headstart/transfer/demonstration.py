@@ -1,5 +1,6 @@
 """Frozen policies, and records of what they do, for methods that learn by watching."""
 
+from contextlib import closing
 from dataclasses import field
 from typing import Annotated
 
@@ -119,10 +120,10 @@ def demonstrate(
         rewards=np.zeros(decisions),
         discounts=np.zeros(decisions),
     )
-    run = prepare(task, agent, Budget(episodes=decisions), rng)
-    while left := decisions - 1 - agent.row:
-        run.advance(min(left, CHUNK))
-        run.drain()
+    with closing(prepare(task, agent, Budget(episodes=decisions), rng)) as run:
+        while left := decisions - 1 - agent.row:
+            run.advance(min(left, CHUNK))
+            run.drain()
     accumulate(agent.rewards, agent.discounts)
     return Demonstration(
         states=agent.states,

@@ -5,6 +5,7 @@ episode counts against the budget and appears in the learning curve. Greedy eval
 the fittest network of the last whole generation.
 """
 
+from contextlib import closing
 from dataclasses import field, replace
 
 import numpy as np
@@ -86,23 +87,23 @@ class Neat(Genetics, Learner):
         evolution = Evolution(self, inputs, actions, rng.spawn("evolution"), start)
         ranked = generation = evolution.networks()
         agent = Trials(actions=actions)
-        run = prepare(task, agent, budget, rng)
-        last, rows = run.episodes, []
-        while True:
-            agent.enter(task, generation, ranked.take(np.arange(1)))
-            end = run.training.episodes + len(generation) * self.episodes_per_network
-            run.episodes = min(end, last)
-            complete(run)
-            if run.training.episodes < end:
-                break
-            fitness = agent.totals / self.episodes_per_network
-            ranked = generation.take(np.argsort(-fitness, kind="stable"))
-            species, hidden = len(evolution.species.species), np.sum(ranked.nodes[0] != NO_NODE)
-            rows.append((evolution.generation, fitness.max(), fitness.mean(), species, hidden))
-            if end == last or run.training.finished:
-                break
-            evolution.breed(fitness)
-            generation = evolution.networks()
+        with closing(prepare(task, agent, budget, rng)) as run:
+            last, rows = run.episodes, []
+            while True:
+                agent.enter(task, generation, ranked.take(np.arange(1)))
+                end = run.training.episodes + len(generation) * self.episodes_per_network
+                run.episodes = min(end, last)
+                complete(run)
+                if run.training.episodes < end:
+                    break
+                fitness = agent.totals / self.episodes_per_network
+                ranked = generation.take(np.argsort(-fitness, kind="stable"))
+                species, hidden = len(evolution.species.species), np.sum(ranked.nodes[0] != NO_NODE)
+                rows.append((evolution.generation, fitness.max(), fitness.mean(), species, hidden))
+                if end == last or run.training.finished:
+                    break
+                evolution.breed(fitness)
+                generation = evolution.networks()
         table = {name: np.array([row[i] for row in rows]) for i, name in enumerate(GENERATIONS)}
         solution = ranked if budget.keep_solution else None
         return replace(experience(task, run), solution=solution, tables={"generations": table})
