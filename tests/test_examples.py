@@ -21,7 +21,7 @@ CONF = str(EXAMPLES / "conf")
 
 def arm(**overrides):
     dotted = {key.replace("__", "."): value for key, value in overrides.items()}
-    return plan_arm(Composer(CONF), dotted).built.arm
+    return plan_arm(Composer(CONF), dotted | {"threshold.window": 1}).built.arm
 
 
 def test_the_study_keeps_the_contracts(capsys):
@@ -30,7 +30,12 @@ def test_the_study_keeps_the_contracts(capsys):
     with uncompiled():
         for info, planned in zip(plan.manifest.arms, plan.arms, strict=True):
             check_arm(info.label, planned.built.arm, steps=100)
-    assert capsys.readouterr().out.count("  ok  ") == 3 + 4 * 3
+    assert capsys.readouterr().out.count("  ok  ") == 3 + 4 * 2
+
+
+def test_the_tutorials_method_compiles_and_then_does_the_same(capsys):
+    check_arm("advice", arm(domain="river", transfer_method="advice"), steps=100)
+    assert "ok    compiles, and then does the same" in capsys.readouterr().out
 
 
 def test_the_notebook_runs_and_a_debugger_sees_the_same_results(tmp_path, monkeypatch):
@@ -41,7 +46,7 @@ def test_the_notebook_runs_and_a_debugger_sees_the_same_results(tmp_path, monkey
     assert len(cells["low"].summary) == 2 and cells["low"].summary.source_time.iloc[1] > 0
 
     words = [*cells["river"], "transfer_method=advice", "replicates=2", "target.episodes=10"]
-    words += ["source.episodes=10", "threads=1"]
+    words += ["source.episodes=10", "threshold.window=5", "threads=1"]
     subprocess.run(
         [sys.executable, "-m", "headstart", *words, "output_dir=plain"],
         env=os.environ | {"NUMBA_DISABLE_JIT": "1"},

@@ -1,11 +1,13 @@
-import subprocess
 import sys
-import textwrap
 from dataclasses import field
 
+import numba
 import numpy as np
 import pytest
+from numba.core.codegen import JITCPUCodegen
 
+from headstart.approximators.base import ValueFunction
+from headstart.approximators.table import Table
 from headstart.core.compile.compiler import (
     Buffer,
     Component,
@@ -15,7 +17,10 @@ from headstart.core.compile.compiler import (
     localise,
     restore,
 )
+from headstart.core.errors import explain
 from headstart.core.random import Random
+from headstart.domains.gridworld import Gridworld
+from headstart.transfer.demonstration import accumulate
 
 
 class Counter(Component):
@@ -87,21 +92,73 @@ def test_a_spawned_stream_ignores_what_its_parent_drew():
     assert fresh.spawn("task", 1).bits() != fresh.spawn("task", 2).bits()
 
 
-@pytest.mark.parametrize("line", ["from helper import SPEED", "def later(): import helper"])
-def test_identity_follows_edits_to_imported_code_once_they_are_loaded(tmp_path, line):
-    (tmp_path / "helper.py").write_text("SPEED = 1\n")
-    (tmp_path / "mine.py").write_text(
-        f"from headstart.core.records import Record\n{line}\n"
-        "class Mine(Record):\n    size: int = 1\n"
-    )
-    script = """
-        import pathlib, mine
-        from headstart.core.records import identity
-        before = identity(mine.Mine())
-        pathlib.Path("helper.py").write_text("SPEED = 22")
-        assert identity(mine.Mine()) == before != identity(mine.Mine(size=2))
-        print(before)
-    """
-    command = [sys.executable, "-B", "-c", textwrap.dedent(script)]
-    first, second, third = (subprocess.check_output(command, cwd=tmp_path) for _ in range(3))
-    assert first != second == third
+class Pair(Component):
+    clock: Clock
+    counter: Counter
+
+    @kernel
+    def run(self):
+        pair = localise(self)
+        pair.counter.tick()
+        pair.clock.counter.tick()
+        pair.counter.tick()
+        restore(self, pair)
+
+
+def test_a_component_held_in_two_fields_keeps_every_write():
+    counter = Counter()
+    Pair(clock=Clock(counter=counter, log=np.zeros(1)), counter=counter).run()
+    assert (counter.count, counter.seen.tolist()) == (3, [1, 2])
+
+
+class Reader(Component):
+    teacher: ValueFunction
+    q: Buffer
+    out: np.ndarray
+
+    def peek(self, index):
+        return self.q[index]
+
+    def ask(self, state):
+        self.teacher.values(0, state, self.out)
+
+    @kernel
+    def run(self, index, state):
+        self.ask(state)
+        return self.peek(index)
+
+
+@pytest.mark.parametrize(
+    ("index", "room", "variables", "hook"),
+    [(2, 4, 2, "peek"), (-3, 4, 2, "peek"), (0, 3, 2, "ask"), (0, 4, 1, "ask")],
+)
+def test_buffers_that_a_user_indexes_or_hands_over_have_bounds(index, room, variables, hook):
+    teacher = Table().build(Gridworld(), False, Random()).frozen()
+    reader = Reader(teacher=teacher, q=np.array([5.0, 6.0]), out=np.zeros(4))
+    assert reader.run(-1, np.zeros(2, int)) == 6
+    reader.out = np.zeros(room)
+    with pytest.raises(IndexError) as caught:
+        reader.run(index, np.zeros(variables, int))
+    assert f"(in Reader.{hook})" in explain(caught.value)
+
+
+def accumulating():
+    """A kernel of ours that has compiled nothing yet, and the result of calling it."""
+    counts = np.ones(2), np.ones(2)
+    kernel(accumulate.__wrapped__)(*counts)
+    return counts[0].tolist()
+
+
+def test_kernels_run_where_no_folder_can_hold_their_cache(monkeypatch, tmp_path):
+    (tmp_path / "file").touch()
+    monkeypatch.setattr(numba.config, "CACHE_LOCATOR_CLASSES", "UserProvidedCacheLocator")
+    monkeypatch.setattr(numba.config, "CACHE_DIR", str(tmp_path / "file"))
+    assert accumulating() == [2, 1]
+
+
+def test_each_kind_of_cpu_has_cache_files_of_its_own(monkeypatch, tmp_path):
+    monkeypatch.setattr(numba.config, "CACHE_DIR", str(tmp_path))
+    for cpu in ("one", "other", "one"):
+        monkeypatch.setattr(JITCPUCodegen, "magic_tuple", lambda self, cpu=cpu: (cpu,))
+        accumulating()
+    assert len(list(tmp_path.rglob("*.nbi"))) == 2

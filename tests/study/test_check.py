@@ -7,6 +7,7 @@ import pytest
 
 import headstart
 from headstart import HeadstartError
+from headstart.approximators.table import Table
 from headstart.commands.check import check_arm, check_domain
 from headstart.config.arms import Planned
 from headstart.config.build import build, instantiate
@@ -14,6 +15,9 @@ from headstart.config.composer import Composer
 from headstart.core.compile.compiler import kernel, uncompiled
 from headstart.core.random import Random
 from headstart.core.records import settings
+from headstart.learners.base import Budget
+from headstart.learners.fixed import RandomPolicy
+from headstart.pipeline import Arm
 
 composer = Composer()
 
@@ -67,9 +71,14 @@ def cheap(part, **small):
 def test_our_methods_keep_the_contracts(group, option, capsys):
     arm = arm_with(group, option)
     arm.method, arm.mapping = cheap(arm.method, samples=200), cheap(arm.mapping, transitions=120)
-    with uncompiled():  # compiling each would take minutes, so the last check is only a rerun
+    with uncompiled():  # compiling each would take minutes
         check_arm(option, arm, steps=60)
-    assert capsys.readouterr().out.count("  ok  ") == 3
+    assert capsys.readouterr().out.count("  ok  ") == 2
+
+
+def test_a_method_of_ours_compiles_and_then_does_the_same(capsys):
+    check_arm("shaping", arm_with("transfer_method", "shaping"), steps=60)
+    assert "ok    compiles, and then does the same" in capsys.readouterr().out
 
 
 DOMAIN = """\
@@ -147,7 +156,11 @@ def write(tmp_path, monkeypatch):
         (STEP + "state[0] += 0.5", "cannot hold 0.5", "state[0] += 0.5"),
         (STEP + "self.fuel -= 0.5\n    return 0.0, True", "8.5 in 'fuel'", "def step"),
         (STEP + "x = 1\n    return state[x], True", "IndexError", "return state[x]"),
-        (STEP + "return np.random.random(), True", "two ways from one seed", "def step"),
+        (
+            STEP + "return np.random.random(), True",
+            "different results with the same seed",
+            "def step",
+        ),
         (
             "def sample(self, rng):\n    return replace(self, fuel=np.random.randint(10**9))",
             "two tasks from one seed",
@@ -179,6 +192,13 @@ def assert_points_at(error, path, line):
     number = int(text.partition(f'File "{path}", line ')[2].split()[0])
     assert line in path.read_text().splitlines()[number - 1]
     assert "nopython" not in text and len(text.splitlines()) <= 6
+
+
+def test_code_that_does_something_else_once_compiled_is_found(write):
+    overflows = STEP + "self.fuel *= 2**20\n    return 1.0 if self.fuel > 0 else 0.0, True"
+    parts = {"learner": RandomPolicy(), "approximator": Table(), "budget": Budget()}
+    with pytest.raises(HeadstartError, match="compiled code gave other results"):
+        check_arm("overflow", Arm(domain=write(overflows)(), **parts), steps=10)
 
 
 def test_a_true_model_passes(write, capsys):

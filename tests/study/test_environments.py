@@ -57,11 +57,11 @@ def test_one_keeper_decides_and_is_paid_for_its_teammates_time_too():
     with uncompiled():
         env.reset(seed=0)
         while not ended:
-            assert episode_of.episode.task.actor() == 0
+            assert episode_of.episode.loop.task.actor() == 0
             _, reward, ended, _, info = env.step(1)
             assert reward == info["duration"]
             total += reward
-    assert total == episode_of.episode.task.match.cycle > 0
+    assert total == episode_of.episode.loop.task.match.cycle > 0
 
 
 def test_a_masked_action_is_replaced():
@@ -71,4 +71,4 @@ def test_a_masked_action_is_replaced():
         for _ in range(20):
             assert info["action_mask"].tolist() == (state > 0).tolist()  # a cell that holds a job
             state, *_, info = env.step(int(np.argmin(info["action_mask"])))
-            assert env.unwrapped.episode.state.min() >= 0
+            assert env.unwrapped.episode.loop.state.min() >= 0

@@ -1,4 +1,4 @@
-"""`headstart check`: the contracts, tried on every domain and arm that a command would run."""
+"""`headstart check`: short tests of every domain and arm that a command would run."""
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -9,6 +9,7 @@ from headstart.commands import contracts
 from headstart.config.command import parse_flags
 from headstart.config.composer import Composer
 from headstart.config.declarations import declarations
+from headstart.core.compile.compiler import compiling
 from headstart.core.errors import HeadstartError, explain
 from headstart.core.model import has_model
 from headstart.core.random import Random
@@ -20,7 +21,18 @@ from headstart.study.plan import make_plan
 
 
 def check(arguments: Sequence[str] | str = ()) -> None:
-    """Print each check as it passes. The first to fail raises HeadstartError, with its cause."""
+    """Test the domains and arms of a command on short runs, and print each check as it passes.
+
+    Args:
+        arguments: The command line, as a list or as one string.
+
+    Raises:
+        HeadstartError: At the first check that fails, with its cause.
+
+    >>> check("domain=cliff domain.size=2")
+    Traceback (most recent call last):
+    headstart.core.errors.SettingError: domain.size: should be greater than or equal to 3, not 2
+    """
     flags = parse_flags(arguments)
     try:
         plan = make_plan(Composer(flags.config_dir), flags.overrides)
@@ -45,7 +57,7 @@ def check(arguments: Sequence[str] | str = ()) -> None:
 def check_domain(domain: Task, steps: int = contracts.STEPS) -> None:
     print(type(domain).__name__)
     _try("declares its variables, actions and methods", declarations, domain)
-    if warning := _try("keeps to them while it steps", contracts.stepping, domain, steps):
+    if warning := _try("returns valid states and rewards", contracts.stepping, domain, steps):
         print(f"  note  {warning}")
     _try("is determined by its settings and the seed", contracts.repeating, domain, steps)
     if has_model(domain.sample(Random())):
@@ -54,12 +66,17 @@ def check_domain(domain: Task, steps: int = contracts.STEPS) -> None:
 
 def check_arm(label: str, arm: Arm, steps: int = contracts.STEPS) -> None:
     print(label)
-    arm = contracts.shortened(arm, steps)
+    budget, arm = arm.budget, contracts.shortened(arm, steps)
     with TemporaryDirectory() as folder:
         cache = SourceCache(Path(folder))
         seen = _try("builds its prior and learns", contracts.learning, arm, cache)
+        if arm.users_learn():
+            _try("logs the episodes that are scored", contracts.logging, arm, cache, budget)
         _try("repeats itself, with sources from the store", contracts.storing, arm, cache, seen)
-        _try("compiles, and then does the same", contracts.compiling, arm, cache, seen)
+        if compiling():
+            _try("compiles, and then does the same", contracts.compiling, arm, cache, seen)
+        else:
+            print("  note  compiling is switched off, so compiled code was not checked")
 
 
 def _try(promise: str, contract: Callable[..., Any], *arguments: Any) -> Any:

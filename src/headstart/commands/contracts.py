@@ -1,23 +1,21 @@
 """What the rest of Headstart assumes of a domain and of an arm, tried on short runs.
 
-Each check raises if its promise is broken. All but the last run the target uncompiled, where a
-failure has a line number.
+Each check raises an error if it fails. Most run the target uncompiled, so that a failure has a
+line number.
 """
 
-import math
 from contextlib import nullcontext
 from copy import deepcopy
 from dataclasses import replace
-from functools import partial
-from numbers import Integral, Real
+from functools import partial, wraps
+from numbers import Real
 from typing import Any
 
 import numpy as np
 
-from headstart.config.declarations import ensure, signatures
+from headstart.config.declarations import signatures
 from headstart.core.compile.compiler import uncompiled
-from headstart.core.compile.diagnosis import whereabouts
-from headstart.core.errors import HeadstartError
+from headstart.core.errors import HeadstartError, ensure, whereabouts
 from headstart.core.model import model_of
 from headstart.core.random import Random
 from headstart.core.records import Array, annotations, describe, settings
@@ -49,7 +47,7 @@ class WholeNumbers(np.ndarray):
 
 
 def watched(task: Task) -> Task:
-    """A copy of the task that checks each of its own answers."""
+    """A copy of the task with the checks that only Python can make, beside the loop's own."""
     cls, variables = type(task), task.variables
 
     def call(method: Any, task: Task, state: Array, *arguments: Any) -> Any:
@@ -57,36 +55,31 @@ def watched(task: Task) -> Task:
             answer = method(task, state.view(WholeNumbers if whole else np.ndarray), *arguments)
         except HeadstartError as error:
             raise HeadstartError(f"{error}{whereabouts(error)}") from error
-        for value, (name, low, high, discrete, _) in zip(state.tolist(), variables, strict=True):
+        for value, name in zip(state.tolist(), task.names, strict=True):
             ensure(value != UNWRITTEN, method, f"must write '{name}' into the state, in place")
-            ensure(math.isfinite(value), method, f"made '{name}' {value}")
-            # Nothing reads a terminal state, and features clip what is continuous.
-            if discrete and not (type(answer) is tuple and answer and np.all(answer[-1])):
-                fine = low <= value <= high and value % 1 == 0
-                ensure(fine, method, f"made '{name}' {value}, which is not in {low}, ..., {high}")
         whole_fields(task, method)
         return answer
 
+    @wraps(cls.reset)
     def reset(self: Task, state: Array, rng: Random) -> None:
         state[:] = UNWRITTEN
         call(cls.reset, self, state, rng)
 
+    @wraps(cls.step)
     def step(self: Task, state: Array, action: int, rng: Random) -> tuple[float, bool]:
         answer = call(cls.step, self, state, action, rng)
         match answer:
-            case tuple([Real() as reward, bool() | np.bool_() as terminated]):
-                ensure(math.isfinite(reward), cls.step, f"paid {reward}")
+            case tuple([Real(), bool() | np.bool_() as terminated]):
                 ensure(not (terminated and self.continuing), cls.step, "ended a continuing task")
             case _:
                 ensure(False, cls.step, f"must return (reward, terminated), not {answer!r}")
-        ensure(self.actor() in range(self.agents), cls.actor, f"must be below {self.agents}")
-        duration = self.duration()
-        ensure(isinstance(duration, Integral) and duration >= 0, cls.duration, "must count steps")
         return answer
 
     whole = all(variable.discrete for variable in variables)
     copy = deepcopy(task)
-    copy.__class__ = type(cls.__name__, (cls,), {"reset": reset, "step": step})
+    copy.__class__ = type(
+        cls.__name__, (cls,), {"reset": reset, "step": step, "always_checked": True}
+    )
     return copy
 
 
@@ -111,7 +104,7 @@ def tasks(domain: Task) -> list[Task]:
 
 
 def stepping(domain: Task, steps: int = STEPS) -> str | None:
-    """Returns a warning about what may be right, but seldom is."""
+    """Take random steps in a few tasks. Return a warning if they look like a mistake."""
     for task in tasks(domain):
         experience = walk(watched(task), steps)
     seen, cls = experience.transitions, type(task)
@@ -124,8 +117,8 @@ def stepping(domain: Task, steps: int = STEPS) -> str | None:
             return f"'{name}' was often outside [{low:g}, {high:g}], where features cannot see it"
     if not (task.max_steps or len(experience.episodes["steps"])):
         return (
-            f"no episode of {cls.__name__} ended in {steps:,} random steps. If none ever does, a "
-            "budget in episodes never ends: set max_steps"
+            f"no episode of {cls.__name__} ended in {steps:,} random steps. If none ever does, "
+            "there is nothing to score: set domain.max_steps"
         )
     return None
 
@@ -138,9 +131,11 @@ def repeating(domain: Task, steps: int = STEPS) -> None:
         ensure(first == second, cls.sample, f"drew two tasks from one seed. {GLOBAL_RANDOMNESS}")
     task = domain.sample(Random())
     seen = walk(task, steps).transitions
-    problem = f"or `reset` went two ways from one seed. {GLOBAL_RANDOMNESS}"
+    problem = f"or `reset` gave different results with the same seed. {GLOBAL_RANDOMNESS}"
     ensure(same(seen, walk(task, steps).transitions), type(task).step, problem)
-    problem = "must be determined by its settings, since those are all that is stored of it"
+    problem = (
+        "behaves differently when it is rebuilt from its settings, which are all that is stored"
+    )
     ensure(same(seen, walk(type(task)(**settings(task)), steps).transitions), type(task), problem)
 
 
@@ -175,13 +170,13 @@ def same(first: Transitions, second: Transitions) -> bool:
 
 
 def shortened(arm: Arm, steps: int) -> Arm:
-    """Sources get more, because a mapping cannot be learned from a handful of transitions."""
+    """The arm with a budget of `steps`. Its sources get twice that, to learn mappings from."""
     budget = replace(arm.budget, steps=steps, transitions=steps, evaluate_every=None)
     return replace(arm, budget=budget, sources=tuple(shortened(s, 2 * steps) for s in arm.sources))
 
 
 def rehearse(arm: Arm, cache: Cache, compiled: bool) -> Transitions:
-    """The prior is built with compiled code, since as Python its fits could take minutes."""
+    """Learn the target once. The prior is always built compiled: Python could take minutes."""
     rng = Random()
     context = arm.context(arm.domain.sample(rng.spawn("target")), rng, cache)
     method, learn = type(arm.method), partial(arm.learn, context)
@@ -192,8 +187,12 @@ def rehearse(arm: Arm, cache: Cache, compiled: bool) -> Transitions:
         learn = partial(arm.learner.learn, context.task, arm.approximator, prior, arm.budget, rng)
     with nullcontext() if compiled else uncompiled():
         experience = learn()
+    arm.check_learned(experience, scored=True)
     if experience.diverged:
-        raise HeadstartError("values are no longer finite: is a prior NaN, or a step too large?")
+        raise HeadstartError(
+            "the learned values are no longer finite. Look for NaN in the prior, or lower "
+            "learner.step_size"
+        )
     return experience.transitions
 
 
@@ -201,8 +200,15 @@ def learning(arm: Arm, cache: Cache) -> Transitions:
     return rehearse(arm, cache, compiled=False)
 
 
+def logging(arm: Arm, cache: Cache, original: Budget) -> None:
+    """A user's `learn` must log what is scored, for the kind of budget that the run gives it."""
+    length = {} if original.steps else {"episodes": 2, "steps": None}
+    budget = replace(arm.budget, evaluate_every=original.evaluate_every and 1, **length)
+    replace(arm, budget=budget).replicate(0, 1, cache)
+
+
 def storing(arm: Arm, cache: Cache, expected: Transitions) -> None:
-    """A replicate must go the same way again, now that its sources come from the store."""
+    """A replicate must give the same result again, now that its sources come from the store."""
     if not same(rehearse(arm, cache, compiled=False), expected):
         raise HeadstartError(
             "one seed gave two results. Draw only from `context.rng.spawn(...)` or the `rng` "
@@ -213,6 +219,6 @@ def storing(arm: Arm, cache: Cache, expected: Transitions) -> None:
 def compiling(arm: Arm, cache: Cache, expected: Transitions) -> None:
     if not same(rehearse(arm, cache, compiled=True), expected):
         raise HeadstartError(
-            "compiled code went another way than Python. Look for a component held in two "
-            "fields, or a global that changes"
+            "compiled code gave other results than Python. Look for a global that changes, or an "
+            "integer that overflows 64 bits"
         )

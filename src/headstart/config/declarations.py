@@ -1,11 +1,11 @@
-"""What a domain and the other parts must declare. Every run checks this before any work."""
+"""Checks of an arm's parts and budgets that need no learning. Every run makes them first."""
 
 import math
 import os
 from typing import Any
 
-from headstart.core.compile.diagnosis import definition, signature_problems
-from headstart.core.errors import HeadstartError, SettingError
+from headstart.core.compile.diagnosis import signature_problems
+from headstart.core.errors import HeadstartError, SettingError, definition, ensure
 from headstart.core.fingerprint import is_ours
 from headstart.core.random import Random
 from headstart.core.records import parts
@@ -17,13 +17,8 @@ from headstart.pipeline import Arm
 MAX_EPISODES = os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES") // 32
 
 
-def ensure(condition: Any, culprit: Any, problem: str) -> None:
-    """Raise unless the condition holds, pointing at a function or class."""
-    if not condition:
-        raise HeadstartError(f"{culprit.__qualname__} {problem}{definition(culprit)}")
-
-
 def declarations(domain: Task) -> None:
+    """Refuse a domain whose variables, actions or methods are missing or malformed."""
     cls = type(domain)
     try:
         variables, actions = domain.variables, domain.actions
@@ -48,7 +43,7 @@ def declarations(domain: Task) -> None:
 
 
 def check_declarations(arm: Arm) -> None:
-    """Every run checks this much, since it costs nothing."""
+    """Check the declarations of every task in an arm, and the methods of every user's part."""
     for part in parts(arm):
         if isinstance(part, Task):
             declarations(part)

@@ -9,33 +9,61 @@ Taylor's χ_X and χ_A are the special case in which all views agree on what map
 """
 
 from dataclasses import replace
-from typing import TYPE_CHECKING, NamedTuple, Self
+from typing import NamedTuple, Protocol, Self
 
 import numpy as np
 
 from headstart.core.errors import HeadstartError, unknown
 from headstart.core.records import Array, Record, Table
 
-if TYPE_CHECKING:
-    from headstart.core.task import Task
-
 UNMAPPED = -1
 
 
-class View(NamedTuple):
-    """One view by name. Whatever it leaves out is unmapped."""
+class Named(Protocol):
+    """All that a mapping needs of a task: the names of its variables and of its actions."""
 
-    variables: dict[str, str]  # target variable: source variable
-    actions: dict[str, str]  # target action: source action
+    @property
+    def names(self) -> tuple[str, ...]: ...
+
+    @property
+    def actions(self) -> tuple[str, ...]: ...
+
+
+class View(NamedTuple):
+    """One way to read the target as the source, given by names. What it omits is unmapped.
+
+    Args:
+        variables: The source variable that each target variable stands for.
+        actions: The source action that each target action stands for.
+
+    >>> View({"y": "x"}, {"north": "right"}).actions
+    {'north': 'right'}
+    """
+
+    variables: dict[str, str]
+    actions: dict[str, str]
 
 
 class Mapping(Record):
-    variables: Array  # (views, source variables): an index into the target's state, or UNMAPPED
-    actions: Array  # (views, target actions, source actions): weights
+    """How a source's knowledge is read in the target. `from_views` builds one from names.
+
+    Args:
+        variables: Shape (views, source variables). Indices into the target's state, or UNMAPPED.
+        actions: Shape (views, target actions, source actions). The weights.
+
+    >>> from headstart.domains.mountain_car import MountainCar, MountainCar3D
+    >>> along_y = View({"y": "x", "y_velocity": "x_velocity"}, {"north": "right"})
+    >>> Mapping.from_views(MountainCar3D(), MountainCar(), along_y).variables
+    array([[1, 3]])
+    """
+
+    variables: Array
+    actions: Array
 
     @classmethod
-    def from_views(cls, target: "Task", source: "Task", *views: View) -> Self:
-        variables = np.full((len(views), len(source.variables)), UNMAPPED)
+    def from_views(cls, target: Named, source: Named, *views: View) -> Self:
+        """The mapping in which each view's pairs of actions have weight 1."""
+        variables = np.full((len(views), len(source.names)), UNMAPPED)
         actions = np.zeros((len(views), len(target.actions), len(source.actions)))
         source_names, target_names = source.names, target.names
         for v, view in enumerate(views):
@@ -48,27 +76,29 @@ class Mapping(Record):
         return cls(variables=variables, actions=actions)
 
     def scaled(self, weight: float) -> Self:
+        """A copy with every weight multiplied by `weight`."""
         return replace(self, actions=self.actions * weight)
 
     def averaged(self) -> Self:
-        """With each target action's weights summing to 1 over the views that offer it."""
+        """A copy in which each target action's weights sum to 1."""
         return replace(self, actions=self.actions / self.actions.sum(axis=(0, 2), keepdims=True))
 
-    def check(self, target: "Task", source: "Task") -> None:
+    def check(self, target: Named, source: Named) -> None:
+        """Refuse a mapping whose shapes or indices do not fit the two tasks."""
         views = len(self.variables)
         if (
-            self.variables.shape != (views, len(source.variables))
+            self.variables.shape != (views, len(source.names))
             or self.actions.shape != (views, len(target.actions), len(source.actions))
             or self.variables.min() < UNMAPPED
-            or self.variables.max() >= len(target.variables)
+            or self.variables.max() >= len(target.names)
         ):
             raise HeadstartError(
-                f"the mapping does not fit a source with {len(source.variables)} variables and "
-                f"{len(source.actions)} actions, and a target with {len(target.variables)} "
+                f"the mapping does not fit a source with {len(source.names)} variables and "
+                f"{len(source.actions)} actions, and a target with {len(target.names)} "
                 f"and {len(target.actions)}"
             )
 
-    def table(self, target: "Task", source: "Task") -> Table:
+    def table(self, target: Named, source: Named) -> Table:
         """A row for each pair of variables or actions that some view links."""
         ours, theirs = target.names, source.names
         rows = [

@@ -25,6 +25,15 @@ Outcome = tuple[float, int, float, bool]  # probability, successor, reward, term
 
 
 class Model(Record):
+    """The arrays of an exact model. `from_outcomes` and `deterministic` build them.
+
+    The fields below are its arguments. Here, the only action pays -1 and ends half of the time:
+
+    >>> outcomes = [[[(0.5, 0, -1.0, False), (0.5, 0, -1.0, True)]]]
+    >>> Model.from_outcomes(np.array([[0]]), np.array([1.0]), outcomes, discount=1.0).endings()
+    array([[0.5]])
+    """
+
     states: Array  # (states, variables): what the agent sees in each
     start: Array  # (states,): where episodes begin
     rewards: Array  # (states, actions)

@@ -11,7 +11,7 @@ import numpy as np
 from headstart.core.compile.compiler import Component, Unsigned
 from headstart.core.records import Natural
 
-MASK = 0xFFFFFFFFFFFFFFFF  # compiled code wraps around by itself; Python needs telling
+MASK = 0xFFFFFFFFFFFFFFFF  # Python's integers do not wrap around at 64 bits, as compiled ones do
 
 
 class Random(Component):
@@ -19,6 +19,16 @@ class Random(Component):
 
     A stream is named by its seed and a path, such as replicate and role, and by nothing else.
     Runs that differ in method, thread or machine therefore draw the same numbers.
+
+    Args:
+        seed: A whole number from 0.
+        path: The numbers that tell this stream from others with the same seed. `spawn` adds to it.
+
+    >>> rng = Random(seed=1)
+    >>> 0 <= rng.integer(6) < 6
+    True
+    >>> rng.spawn("wind").random() == Random(seed=1).spawn("wind").random()
+    True
     """
 
     seed: Natural = 0
@@ -33,7 +43,7 @@ class Random(Component):
         self.a, self.b, self.c, self.d = struct.unpack("<4Q", name)
 
     def spawn(self, *roles: str | int) -> "Random":
-        """The independent stream for a role, however much has been drawn from this one."""
+        """An independent stream for a role. It does not depend on what this one has drawn."""
         steps = [crc32(role.encode()) if isinstance(role, str) else int(role) for role in roles]
         return Random(seed=self.seed, path=(*self.path, *steps))
 
@@ -42,6 +52,7 @@ class Random(Component):
         return np.random.default_rng(self.bits())
 
     def bits(self) -> int:
+        """The next 64 random bits."""
         total = (self.a + self.d) & MASK
         result = ((total << 23 | total >> 41) + self.a) & MASK
         shifted = (self.b << 17) & MASK
@@ -58,6 +69,7 @@ class Random(Component):
         return (self.bits() >> 11) * 2.0**-53
 
     def uniform(self, low: float, high: float) -> float:
+        """Uniform on [low, high)."""
         return low + (high - low) * self.random()
 
     def integer(self, n: int) -> int:
@@ -65,7 +77,7 @@ class Random(Component):
         return int(self.random() * n)
 
     def swap(self, choice: int, probability: float, n: int) -> int:
-        """`choice`, or with `probability` a uniform one of n. One draw, and no branch to miss."""
+        """`choice`, or with `probability` a uniform one of n. It is branch-free, for speed."""
         bits = self.bits()
         other = int(((bits >> 32) * n) >> 32)
         return choice + (other - choice) * (int(bits & 0xFFFFFFFF) < int(probability * 2**32))

@@ -1,4 +1,4 @@
-"""Where a command's time goes, in its log."""
+"""Logs how long each stage of a command takes."""
 
 import logging
 import time

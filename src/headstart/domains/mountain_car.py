@@ -35,6 +35,8 @@ class Car(Task):
     max_steps: Count | None = 5000
 
     def sample(self, rng: Random) -> Self:
+        if not self.power_spread:
+            return self
         power = self.power * (1 + self.power_spread * rng.uniform(-1.0, 1.0))
         return replace(self, power=power, power_spread=0.0)
 

@@ -1,6 +1,7 @@
-"""Any task with its variables and actions in another order, to show that nothing relies on it.
+"""Any task with its variables and actions reordered, to show that no method relies on their order.
 
-Names move with what they name, so a hand-coded mapping still holds and a learned one can be read.
+Variables and actions keep their names, so hand-coded mappings still apply, and a learned mapping
+can be compared with them.
 """
 
 from dataclasses import field, replace
@@ -16,12 +17,12 @@ from headstart.core.task import Task, Variable, Wrapper
 
 
 class ShuffledTask(Wrapper):
-    """Its i-th variable is `task`'s `variable_order[i]`-th. Each draw has orders of its own."""
+    """Its i-th variable is `task`'s `variable_order[i]`-th. An order that is None is drawn."""
 
     variable_order: tuple[Natural, ...] | None = None
     action_order: tuple[Natural, ...] | None = None
     inner: Array = field(init=False)  # the state in `task`'s own order
-    asked: Array = field(init=False)  # the same for a state that a planner only asks about
+    asked: Array = field(init=False)  # a state given to `allowed`, in that order
     reads: Array = field(init=False)
     takes: Array = field(init=False)
 
@@ -43,7 +44,7 @@ class ShuffledTask(Wrapper):
         return tuple(actions[a] for a in self.takes)
 
     def sample(self, rng: Random) -> Self:
-        """The task is the one that the plain domain would draw, so that arms stay paired."""
+        """Draws the same task as the unshuffled domain would, so that arms stay paired."""
         shuffle = rng.spawn("order").numpy().permutation
         return replace(
             self,
@@ -53,7 +54,10 @@ class ShuffledTask(Wrapper):
         )
 
     def same_as(self, other: Task) -> bool:
-        return self.task.same_as(other.task if isinstance(other, ShuffledTask) else other)
+        return self.task.same_as(other.unshuffled())
+
+    def unshuffled(self) -> Task:
+        return self.task.unshuffled()
 
     def hand_coded(self, source: Task) -> dict[str, Mapping]:
         known = source.hand_coded_to(self.task) | self.task.hand_coded(source)

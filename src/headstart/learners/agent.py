@@ -17,10 +17,10 @@ class Agent(Component):
 
     actions: Constant[int]
 
-    first_chunk: ClassVar[int] = 1000  # decisions that surely take well under a second
+    first_chunk: ClassVar[int] = 1000  # decisions in the loop's first call: well under a second
 
     def exploit(self, task: Task, state: Array, rng: Random) -> int:
-        """The best action known. Learns nothing, so that evaluation leaves no mark."""
+        """The best action known. It must not learn, so that evaluating does not change a run."""
         raise NotImplementedError
 
     def act(self, task: Task, state: Array, rng: Random) -> int:
@@ -31,10 +31,10 @@ class Agent(Component):
         return self.exploit(task, state, rng)
 
     def observe(self, reward: float, discount: float) -> None:
-        """The last action paid `reward`, and what follows it is worth `discount` as much."""
+        """The last action paid `reward`. Later rewards are to be multiplied by `discount`."""
 
     def end_episode(self, state: Array, terminated: bool) -> None:
-        """The episode ended in `state`, by itself or by truncation."""
+        """The episode ended in `state`, by termination or by truncation."""
 
     def score(self, total: float) -> None:
         """The return of a whole episode, or of a block of a continuing task."""
@@ -43,6 +43,7 @@ class Agent(Component):
         return False
 
     def mask(self, task: Task, state: Array, q: Buffer) -> None:
+        """Set `q` to -inf for each action that is not allowed."""
         for action in range(self.actions):
             if not task.allowed(state, action):
                 q[action] = -math.inf
@@ -64,7 +65,7 @@ class Agent(Component):
             action = rng.integer(self.actions)
             if task.allowed(state, action):
                 return action
-        raise ValueError("the task allows no action in a state that is not terminal")
+        raise ValueError("the task allows no action in a state that is not terminal: see `allowed`")
 
 
 class RandomAgent(Agent):

@@ -11,7 +11,7 @@ from headstart.learners.base import Transitions, no_transitions
 
 
 class Recorder(Component):
-    """Keeps nothing, and costs nothing."""
+    """Is shown each transition of a run. This base class keeps none."""
 
     def before(self, state: Array, action: int) -> None:
         """`action` is about to be taken in `state`."""

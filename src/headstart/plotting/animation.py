@@ -26,7 +26,10 @@ MAX_FILMS = 4
 
 
 def save(results: Results, folder: Path) -> list[Path]:
-    """The episode that an arm's first replicate played after its last, for those that end best."""
+    """Write a GIF for each of the arms with the best final performance, and return the paths.
+
+    It shows one more episode, played by the arm's first replicate after its budget was spent.
+    """
     ranked = results.summary.sort_values("final_performance", ascending=False, kind="stable").arm
     films = {label: rows for label in ranked if len(rows := results.table_of(label, "frames"))}
     paths = []
@@ -37,7 +40,18 @@ def save(results: Results, folder: Path) -> list[Path]:
 
 
 def save_gif(frames: pd.DataFrame, path: str | Path) -> None:
-    """Draw `frames`, which has the columns cycle, kind, x, y and field_size."""
+    """Draw an episode as a GIF that plays in real time.
+
+    Args:
+        frames: A row for each object in each cycle, with the columns cycle, kind ("keeper",
+            "taker" or "ball"), and x, y and field_size in metres.
+        path: The file to write.
+
+    >>> from tempfile import TemporaryDirectory
+    >>> ball = {"cycle": [0, 1], "kind": "ball", "x": [0, 2], "y": 0, "field_size": 20}
+    >>> with TemporaryDirectory() as folder:
+    ...     save_gif(pd.DataFrame(ball), f"{folder}/episode.gif")
+    """
     metres = frames[["x", "y"]].to_numpy() / frames[["field_size"]].to_numpy()
     places = (metres * (FIELD, -FIELD) + (WIDTH / 2, HEIGHT / 2)).round().astype(int)
     kinds, field, trail, images = frames["kind"].to_numpy(), _field(), [], []
@@ -49,7 +63,7 @@ def save_gif(frames: pd.DataFrame, path: str | Path) -> None:
             for x, y in places[rows[kinds[rows] == kind]]:
                 _stamp(image, _disc(kind), x, y)
         _stamp(image, _words(f"{cycle * MILLISECONDS / 1000:.1f} s"), WIDTH // 2, 18)
-    durations = [MILLISECONDS] * (len(images) - 1) + [1000]  # linger on how it ended
+    durations = [MILLISECONDS] * (len(images) - 1) + [1000]  # pause on the last frame
     images[0].save(
         path,
         "GIF",

@@ -11,8 +11,8 @@ import inspect
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
-from contextlib import contextmanager
-from functools import cache, wraps
+from contextlib import contextmanager, suppress
+from functools import cache, partial, wraps
 from types import FunctionType
 from typing import Annotated, Any, ClassVar, NamedTuple, TypeVar, get_args, get_origin
 
@@ -20,12 +20,15 @@ import numba
 import numpy as np
 from numba import types
 from numba.core.compiler_lock import global_compiler_lock
+from numba.core.registry import cpu_target
 from numba.extending import overload
 
 from headstart.core.compile import lowering
+from headstart.core.compile.diagnosis import diagnose
 from headstart.core.compile.linking import helper_options, options
 from headstart.core.compile.lowering import localise as localise
 from headstart.core.compile.lowering import restore as restore
+from headstart.core.errors import ensure
 from headstart.core.fingerprint import digest, fingerprint, is_ours, remember
 from headstart.core.records import Array, Record, annotations
 from headstart.core.timing import logged_time
@@ -36,7 +39,7 @@ F = TypeVar("F", bound=Callable[..., Any])
 # A number known when the code is compiled: loops over it unroll and branches on it vanish.
 # Each value gets its own compiled variant.
 Constant = Annotated[T, "constant"]
-# A flat array for hot loops. Compiled code can only index it, and never from the end.
+# A flat array for hot loops. Compiled code can only index it, and ours never from the end.
 Buffer = Annotated[Array, "buffer"]
 # A small flat array that no other field shares. `localise` moves it to the stack, where the
 # compiler can see that nothing else writes to it. Each length gets its own compiled variant.
@@ -50,16 +53,51 @@ _thread = threading.local()
 
 
 class Component(Record):
-    """A record whose methods are compiled into the code that calls them."""
+    """A record whose methods are compiled into the code that calls them.
+
+    Its annotated fields are its keyword arguments. Compiled methods can assign to the fields that
+    are numbers, write into those that are arrays, and call those that are components.
+
+    >>> class Counter(Component):
+    ...     count: int = 0
+    ...
+    ...     def tick(self):
+    ...         self.count += 1
+    >>> counter = Counter(count=2)
+    >>> counter.tick()
+    >>> counter.count
+    3
+    """
 
     # False for a component that calls Python libraries. Whatever holds it then runs uncompiled.
     compiles: ClassVar[bool] = True
     # True for one that calls `@interpreted` methods. Handing the GIL back and forth is slow.
     holds_gil: ClassVar[bool] = False
 
+    def _failed_in(self, method: str) -> None:
+        """Called as an exception leaves a user's compiled method. The innermost one is kept."""
+        vars(_thread).setdefault("hook", getattr(type(self), method))
+
+
+def components(component: Component) -> list[Component]:
+    """A component and all that it holds, in its settings or its working state."""
+    found = [component]
+    for each in found:
+        for name in _layout(type(each)).others:
+            if isinstance(inner := getattr(each, name, None), Component) and inner not in found:
+                found.append(inner)
+    return found
+
 
 def jit(function: F) -> F:
-    """Let compiled code call `function`."""
+    """Let compiled code call `function`. Called from Python, it runs as it is written.
+
+    >>> @jit
+    ... def clip(x, limit):
+    ...     return min(max(x, -limit), limit)
+    >>> clip(7, 5)
+    5
+    """
     remember(function.__module__)
     overload(function, jit_options=helper_options(function), strict=False)(
         lambda *_, **__: function
@@ -77,9 +115,9 @@ def kernel(function: F) -> F:
     lock = threading.Lock()
 
     def variant(*arguments: Any) -> Callable[..., Any]:
-        if getattr(_thread, "uncompiled", False):
+        if not compiling():
             return function
-        kinds = tuple(map(_kind, arguments))
+        kinds = tuple([_kind(argument, {}) for argument in arguments])
         if (compiled := variants.get(kinds)) is None:
             with lock:
                 compiled = variants[kinds] = variants.get(kinds) or _compile(function, kinds)
@@ -114,6 +152,11 @@ def uncompiled() -> Iterator[None]:
         _thread.uncompiled = before
 
 
+def compiling() -> bool:
+    """Whether this thread runs kernels in compiled form."""
+    return not (numba.config.DISABLE_JIT or getattr(_thread, "uncompiled", False))
+
+
 def stop_when(event: threading.Event) -> None:
     """Make this thread's next kernel call after `event` raise CancelledError."""
     _thread.stop = event
@@ -146,32 +189,47 @@ def _layout(cls: type) -> Layout:
             layout.numbers[name] = types.uint64 if "unsigned" in marks else NUMBERS[base]
         else:
             layout.others.append(name)
-        if "buffer" in marks and not numba.config.BOUNDSCHECK:
+        if "buffer" in marks:
             layout.buffers.append(name)
         if "local" in marks:
             layout.locals.append(name)
     return layout
 
 
-def _kind(value: Any) -> Any:
-    """All that compiled code assumes of a value. It is hashable, and quicker than numba's types."""
+class Repeat(NamedTuple):
+    """The kind of a component that an earlier field holds too."""
+
+    kind: Any
+
+
+def _kind(value: Any, seen: dict[int, Any]) -> Any:
+    """All that compiled code assumes of a value. It is hashable, and quicker than numba's types.
+
+    `seen` has the kinds of the components met so far, by their ids.
+    """
     if isinstance(value, np.ndarray):
         return np.ndarray, value.dtype, value.ndim, value.flags.num & (CONTIGUOUS | WRITEABLE)
     cls: type = type(value)
     if not isinstance(value, Component):
         return (cls,)
-    layout = _layout(cls)
-    return (
+    if id(value) in seen:
+        ensure(seen[id(value)], cls, "holds itself, through its fields, so it cannot be compiled")
+        return Repeat(seen[id(value)])
+    layout, seen[id(value)] = _layout(cls), None
+    seen[id(value)] = kind = (
         cls,
         tuple([getattr(value, name) for name in layout.constants]),
-        tuple([_kind(getattr(value, name)) for name in layout.others]),
+        tuple([_kind(getattr(value, name), seen) for name in layout.others]),
         tuple([getattr(value, name).size for name in layout.locals]),
         fingerprint(layout.module),  # a notebook can redefine a class's helpers
     )
+    return kind
 
 
 def _numba_type(kind: Any, found: set[type[Component]]) -> Any:
     """The numba type of a kind, or None if it has none. Adds component classes to `found`."""
+    if isinstance(kind, Repeat):
+        return _numba_type(kind.kind, found)
     cls = kind[0]
     if cls is np.ndarray:
         _, dtype, dimensions, flags = kind
@@ -195,31 +253,42 @@ def _numba_type(kind: Any, found: set[type[Component]]) -> Any:
     for name, attribute in inspect.getmembers(cls, lambda attribute: type(attribute) in NUMBERS):
         if name not in annotations(cls):
             values[name] = attribute
-    return lowering.ComponentType(
-        cls, members, values, dict(zip(fields.locals, sizes, strict=True))
-    )
+    local = dict(zip(fields.locals, sizes, strict=True))
+    repeats = [n for n, k in zip(fields.others, others, strict=True) if isinstance(k, Repeat)]
+    return lowering.ComponentType(cls, members, values, local, repeats)
 
 
 def _compile(function: Any, kinds: tuple[Any, ...]) -> Callable[..., Any]:
     classes: set[type[Component]] = set()
     signature = tuple(_numba_type(kind, classes) for kind in kinds)
-    if numba.config.DISABLE_JIT or not all(cls.compiles for cls in classes):
+    if not all(cls.compiles for cls in classes):
         return function
     if None in signature:
         raise TypeError(f"{function.__name__} takes only numbers, arrays and components")
     # numba's disk cache misses edits to other files, and processes that compile variants of one
-    # function at once corrupt its index. A name of its own for each variant cures both.
+    # function at once corrupt its index. A name of its own for each variant and CPU cures both.
     modules = frozenset([function.__module__, *(cls.__module__ for cls in classes)])
-    versions = numba.__version__, numba.config.BOUNDSCHECK
+    cpu = cpu_target.target_context.codegen().magic_tuple()
+    versions = numba.__version__, numba.config.BOUNDSCHECK, cpu
     variant = FunctionType(function.__code__, function.__globals__, closure=function.__closure__)
     variant.__qualname__ += "_" + digest(signature, fingerprint(modules), versions)
-    flags = {"cache": all(map(is_ours, modules)), "nogil": not any(c.holds_gil for c in classes)}
+    nogil, ours = not any(cls.holds_gil for cls in classes), all(map(is_ours, modules))
+    dispatcher = numba.njit(variant, nogil=nogil, **options(function))
+    if ours:
+        with suppress(RuntimeError):  # numba found no folder that it can write to
+            dispatcher.enable_caching()
     try:
         with global_compiler_lock, logged_time(f"compiling {function.__qualname__}"):
-            return numba.njit(variant, **flags, **options(function)).compile(signature)
+            compiled: Callable[..., Any] = dispatcher.compile(signature)
     except Exception as error:
-        from headstart.core.compile.diagnosis import (
-            diagnose,  # here, so that it is in no fingerprint
-        )
-
         raise diagnose(error, classes) from error
+    return compiled if ours else partial(_naming_hooks, compiled)
+
+
+def _naming_hooks(compiled: Callable[..., Any], *arguments: Any) -> Any:
+    """Call compiled code. An exception gets the user's method that it came from, as `hook`."""
+    try:
+        return compiled(*arguments)
+    except Exception as error:
+        error.hook = vars(_thread).pop("hook", None)  # type: ignore[attr-defined]
+        raise

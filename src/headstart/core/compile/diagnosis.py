@@ -1,29 +1,24 @@
-"""Failures in a user's code, told by her file, her line and the cause.
+"""Turns numba's report of a failed compilation into the user's file, line and the cause.
 
 numba reports a failure once for every call that led to it, innermost first. So the first place
-in that report that lies in her code is the one to show.
+in that report that lies in the user's code is the one to show.
 """
 
 import inspect
-import linecache
 import re
-import traceback
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
-from pathlib import Path
 from typing import Any
 
-from headstart.core.errors import HeadstartError, unknown
-from headstart.core.fingerprint import LIBRARIES, is_ours
+from headstart.core.errors import HeadstartError, definition, is_users, place, unknown
+from headstart.core.fingerprint import is_ours
 
-PACKAGE = str(Path(__file__).parents[2]) + "/"
 PLACE = re.compile(r'File "(.+)", line (\d+):|(?: at|Raised from) (.+) \((\d+)\)$')
 HEADER = re.compile(r"\s*(\w+: )?(Failed in nopython|- Resolution failure)")
 NOISE = r"\x1b\[[\d;]*m|- Resolution failure for non-literal arguments:\s+None"
 NO_PAIR = "failed to unpack|wrong tuple length"
 WAY_OUT = "To run it uncompiled, and far slower, put `compiles = False` in the class."
 
-# numba's words, and ours.
+# Patterns in numba's report, and the message shown for each.
 CAUSES = {
     r"Untyped global name 'super'": "compiled code has no super(). Give the shared part a method "
     "with a name of its own",
@@ -111,7 +106,7 @@ def _unseen(cls: type, name: str) -> str:
 
 
 def _culprit(report: str, classes: list[type]) -> Any:
-    """The user's method behind a failure for which numba names no line of hers."""
+    """The user's method behind a failure for which numba names no line in the user's files."""
     methods = {
         method.__qualname__: method
         for cls in classes
@@ -125,7 +120,7 @@ def _culprit(report: str, classes: list[type]) -> Any:
 
 
 def signature_problems(cls: type) -> Iterator[str]:
-    """Methods that cannot be called as those of ours that they replace."""
+    """A message for each method whose parameters differ from those of the one it overrides."""
     base = next(parent for parent in cls.__mro__ if is_ours(parent.__module__))
     for name, original in inspect.getmembers(base, inspect.isfunction):
         method, wanted = getattr(cls, name), inspect.signature(original).parameters
@@ -134,31 +129,3 @@ def signature_problems(cls: type) -> Iterator[str]:
                 inspect.signature(method).bind(*wanted)
             except TypeError:
                 yield f"{method.__qualname__} must take ({', '.join(wanted)}){definition(method)}"
-
-
-def is_users(path: str) -> bool:
-    if path.startswith("<"):  # a notebook's cell has lines to show, and generated code has none
-        return bool(linecache.getlines(path))
-    return not str(Path(path).resolve()).startswith((PACKAGE, *LIBRARIES))
-
-
-def place(path: str, line: int) -> str:
-    """A place in a file, as Python's tracebacks show it, which editors can follow."""
-    shown = path if path.startswith("<") else str(Path(path).resolve())
-    source = linecache.getline(shown, line).strip()
-    return f'\n  File "{shown}", line {line}' + (f"\n    {source}" if source else "")
-
-
-def definition(thing: Any, mentioning: str = "") -> str:
-    """Where a function or class is defined, or its first line that mentions a word."""
-    with suppress(OSError, TypeError):
-        lines, first = inspect.getsourcelines(thing)
-        offset = next((i for i, s in enumerate(lines) if re.search(rf"\b{mentioning}\b", s)), 0)
-        return place(inspect.getfile(thing), first + offset)
-    return ""
-
-
-def whereabouts(error: BaseException) -> str:
-    """The last line of the user's that an exception passed through, if any."""
-    frames = [f for f in traceback.extract_tb(error.__traceback__) if is_users(f.filename)]
-    return place(frames[-1].filename, frames[-1].lineno or 0) if frames else ""

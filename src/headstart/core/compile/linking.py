@@ -16,7 +16,7 @@ from headstart.core.fingerprint import is_ours
 def options(function: Any) -> dict[str, Any]:
     return {
         "error_model": "numpy",
-        # Bounds checks cost up to a quarter, so only code that our tests never saw pays for them.
+        # Bounds checks cost up to a quarter, so only users' code, and what it calls, has them.
         "boundscheck": not is_ours(function.__module__),
         "no_cfunc_wrapper": True,
     }

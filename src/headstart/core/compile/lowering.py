@@ -3,10 +3,12 @@
 Compiled code sees a pointer to one struct that holds the component's numbers, its arrays and,
 by value, the components inside it. The numbers are copied back when the call returns. Arrays
 are borrowed from the Python object, so they carry no reference count, which would otherwise
-cost more than a tabular update.
+cost more than a tabular update. A component that is held in several fields is stored in the
+first of them, and the others point there.
 """
 
 import inspect
+import operator
 from collections.abc import Iterator
 from functools import cache
 from typing import Any, TypeVar
@@ -15,13 +17,19 @@ import numba
 from numba import types
 from numba.core import cgutils, ir
 from numba.core.datamodel import default_manager
-from numba.core.imputils import lower_builtin, lower_getattr_generic, lower_setattr_generic
+from numba.core.imputils import (
+    fix_returning_optional,
+    lower_builtin,
+    lower_getattr_generic,
+    lower_setattr_generic,
+)
 from numba.core.rewrites import Rewrite, register_rewrite
+from numba.core.targetconfig import ConfigStack
 from numba.core.typing.templates import AbstractTemplate, AttributeTemplate, infer_getattr
 from numba.extending import NativeValue, models, register_model, type_callable, unbox
 
 from headstart.core.compile.linking import helper_options
-from headstart.core.fingerprint import digest, fingerprint
+from headstart.core.fingerprint import digest, fingerprint, is_ours
 
 T = TypeVar("T")
 
@@ -32,12 +40,21 @@ class ComponentType(types.Type):
     mutable = True
 
     def __init__(
-        self, cls: type, members: dict[str, Any], constants: dict[str, Any], local: dict[str, int]
+        self,
+        cls: type,
+        members: dict[str, Any],
+        constants: dict[str, Any],
+        local: dict[str, int],
+        repeats: list[str],
     ) -> None:
         self.cls, self.members, self.constants, self.local = cls, members, constants, local
+        self.repeats = repeats  # fields whose component an earlier field holds too
+        inner = {n: m for n, m in members.items() if isinstance(m, ComponentType)}
+        self.embedded = {n: m for n, m in inner.items() if n not in repeats}
+        self.shares: bool = bool(repeats) or any(m.shares for m in inner.values())
         self.slots = {name: slot for slot, name in enumerate(members, start=1)}
         code = fingerprint(frozenset([cls.__module__]))
-        super().__init__(f"{cls.__name__}#{digest(cls, members, constants, local, code)}")
+        super().__init__(f"{cls.__name__}#{digest(cls, members, constants, local, repeats, code)}")
 
     @property
     def key(self) -> tuple[type, str]:
@@ -48,25 +65,49 @@ class ComponentType(types.Type):
 
 
 class BufferType(types.CPointer):
-    """A flat array seen as a bare pointer: no length, and no wrap-around of negative indices."""
+    """A flat array as a pointer and a length. Only bounds-checked code reads the length."""
 
     def __init__(self, array: Any) -> None:
         self.array = array
         super().__init__(array.dtype)
 
 
-register_model(BufferType)(models.PointerModel)
+@register_model(BufferType)
+class BufferModel(models.StructModel):
+    def __init__(self, manager: Any, typ: BufferType) -> None:
+        super().__init__(manager, typ, [("data", types.CPointer(typ.dtype)), ("size", types.intp)])
+
+
+def _item(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    """The address of `buffer[index]`."""
+    buffer = context.make_helper(builder, signature.args[0], arguments[0])
+    index = context.cast(builder, arguments[1], signature.args[1], types.intp)
+    if context.enable_boundscheck:
+        index = builder.select(
+            cgutils.is_neg_int(builder, index), builder.add(index, buffer.size), index
+        )
+        cgutils.do_boundscheck(context, builder, index, buffer.size)
+    return builder.gep(buffer.data, [index])
+
+
+@lower_builtin(operator.getitem, BufferType, types.Integer)
+def _get_item(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    return builder.load(_item(context, builder, signature, arguments))
+
+
+@lower_builtin(operator.setitem, BufferType, types.Integer, types.Any)
+def _set_item(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+    value = context.cast(builder, arguments[2], signature.args[2], signature.args[0].dtype)
+    builder.store(value, _item(context, builder, signature, arguments))
 
 
 @register_model(ComponentType)
 class ComponentModel(models.PrimitiveModel):
     def __init__(self, manager: Any, typ: ComponentType) -> None:
         parts = [manager[types.pyobject].get_value_type()]  # slot 0: where to copy back
-        for member in typ.members.values():
+        for name, member in typ.members.items():
             model = manager[member]
-            parts.append(
-                model.struct if isinstance(member, ComponentType) else model.get_value_type()
-            )
+            parts.append(model.struct if name in typ.embedded else model.get_value_type())
         self.struct = cgutils.ir.LiteralStructType(parts)
         super().__init__(manager, typ, self.struct.as_pointer())
 
@@ -89,32 +130,66 @@ class ComponentAttributes(AttributeTemplate):
         if name in typ.members:
             return typ.members[name]
         function = getattr(typ.cls, name, None)
-        if inspect.isfunction(function):
-            template = _python_method if hasattr(function, "interpreted") else _method
-            return types.BoundFunction(template(inspect.unwrap(function)), typ)
-        return None
+        if not inspect.isfunction(function):
+            return None
+        template = _python_method if hasattr(function, "interpreted") else _method
+        return types.BoundFunction(template(inspect.unwrap(function)), typ)
+
+
+@cache
+def _compiled(function: Any, checked: bool) -> Any:
+    options = helper_options(function) | {"boundscheck": checked}
+    return numba.njit(function, forceinline=True, **options)
+
+
+def _has_arrays(typ: Any) -> bool:
+    if isinstance(typ, ComponentType):
+        return any(map(_has_arrays, typ.members.values()))
+    return isinstance(typ, types.Array | BufferType)
 
 
 @cache
 def _method(function: Any) -> type:
     """The typing and the lowering of calls to one method, which is always inlined."""
-    compiled = numba.njit(function, forceinline=True, **helper_options(function))
+    ours = is_ours(function.__module__)
+
+    def variant(arguments: Any) -> Any:
+        """Ours are bounds-checked when their caller is: a user may pass a short array."""
+        inherited = ConfigStack().top().boundscheck and any(map(_has_arrays, arguments))
+        return _compiled(function, not ours or bool(inherited))
 
     class Method(AbstractTemplate):
         key = (ComponentType, function)
 
         def generic(self, arguments: Any, keywords: Any) -> Any:
-            arguments = (self.this, *arguments)
-            signature = numba.typeof(compiled).get_call_type(self.context, arguments, keywords)
-            return signature.as_method()
+            typ = numba.typeof(variant((self.this, *arguments, *keywords.values())))
+            return typ.get_call_type(self.context, (self.this, *arguments), keywords).as_method()
 
     @lower_builtin(Method.key, ComponentType, types.VarArg(types.Any))
     def call(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        implementation = context.get_function(numba.typeof(compiled), signature)
-        context.add_linking_libs(getattr(implementation, "libs", ()))
-        return implementation(builder, arguments)
+        result = variant(signature.args).overloads[signature.args]
+        context.add_linking_libs([result.library])
+        status, value = context.call_internal_no_propagate(
+            builder, result.fndesc, signature, arguments
+        )
+        with cgutils.if_unlikely(builder, status.is_error):
+            if not ours:
+                _note_failure(context.get_python_api(builder), arguments[0], function.__name__)
+            context.call_conv.return_status_propagate(builder, status)
+        return fix_returning_optional(context, builder, signature, status, value)
 
     return Method
+
+
+def _note_failure(python: Any, component: Any, method: str) -> None:
+    """Emit a call of `Component._failed_in`, since compiled exceptions have no traceback."""
+    gil, builder = python.gil_ensure(), python.builder
+    with python.err_push():
+        name = python.string_from_string(python.context.insert_const_string(builder.module, method))
+        owner = builder.load(_slot(builder, component, 0))
+        python.decref(python.call_method(owner, "_failed_in", [name]))
+        python.decref(name)
+    python.gil_release(gil)
 
 
 @cache
@@ -149,7 +224,7 @@ def _get(context: Any, builder: Any, typ: ComponentType, pointer: Any, name: str
     if name in typ.constants:
         return context.get_constant(_constant_type(typ.constants[name]), typ.constants[name])
     member, slot = typ.members[name], _slot(builder, pointer, typ.slots[name])
-    if isinstance(member, ComponentType):
+    if name in typ.embedded:
         return slot
     if isinstance(member, types.Array):
         array = context.make_array(member)(context, builder, builder.load(slot))
@@ -186,27 +261,38 @@ class AssignUncast(Rewrite):
         return False  # the code itself stays as it is
 
 
-def _read(typ: ComponentType, obj: Any, pointer: Any, c: Any) -> None:
-    c.builder.store(obj, _slot(c.builder, pointer, 0))
+def _read(typ: ComponentType, obj: Any, pointer: Any, c: Any, done: list[Any]) -> None:
+    """Fill the struct at `pointer` from `obj`. `done` lists the components read so far."""
+    builder = c.builder
+    builder.store(obj, _slot(builder, pointer, 0))
+    done.append((typ, obj, pointer))
     for name, member in typ.members.items():
         attribute = c.pyapi.object_getattr_string(obj, name)
-        slot = _slot(c.builder, pointer, typ.slots[name])
-        if isinstance(member, ComponentType):
-            _read(member, attribute, slot, c)
+        slot = _slot(builder, pointer, typ.slots[name])
+        if name in typ.embedded:
+            _read(member, attribute, slot, c, done)
+        elif name in typ.repeats:
+            first = slot.type.pointee(None)
+            for other, owner, struct in done:
+                if other == member:
+                    same = builder.icmp_unsigned("==", owner, attribute)
+                    first = builder.select(same, struct, first)
+            builder.store(first, slot)
         else:
             held = member.array if isinstance(member, BufferType) else member
             value = c.unbox(held, attribute).value
-            c.context.nrt.decref(c.builder, held, value)  # the component keeps it alive
+            c.context.nrt.decref(builder, held, value)  # the component keeps it alive
             if isinstance(member, BufferType):
-                value = c.context.make_array(held)(c.context, c.builder, value).data
-            c.builder.store(value, slot)
+                array = c.context.make_array(held)(c.context, builder, value)
+                value = cgutils.make_anonymous_struct(builder, [array.data, array.nitems])
+            builder.store(value, slot)
         c.pyapi.decref(attribute)
 
 
 @unbox(ComponentType)
 def _unbox(typ: ComponentType, obj: Any, c: Any) -> Any:
     pointer = cgutils.alloca_once(c.builder, c.context.data_model_manager[typ].struct)
-    _read(typ, obj, pointer, c)
+    _read(typ, obj, pointer, c, [])
 
     def finish() -> None:
         with c.pyapi.err_push():  # or an exception from an interpreted method could be lost
@@ -219,7 +305,7 @@ def _write_back(typ: ComponentType, pointer: Any, c: Any) -> None:
     obj = c.builder.load(_slot(c.builder, pointer, 0))
     for name, member in typ.members.items():
         slot = _slot(c.builder, pointer, typ.slots[name])
-        if isinstance(member, ComponentType):
+        if name in typ.embedded:
             _write_back(member, slot, c)
         elif isinstance(member, types.Number | types.Boolean):
             value = c.pyapi.from_native_value(member, c.builder.load(slot))
@@ -231,12 +317,11 @@ def _local_arrays(builder: Any, typ: ComponentType, pointer: Any) -> Iterator[tu
     """Where the address of each local array's data is kept, and the array's length."""
     for name, member in typ.members.items():
         slot = _slot(builder, pointer, typ.slots[name])
-        if isinstance(member, ComponentType):
+        if name in typ.embedded:
             yield from _local_arrays(builder, member, slot)
         elif name in typ.local:
-            if isinstance(member, types.Array):
-                slot = _slot(builder, slot, default_manager[member].get_field_position("data"))
-            yield slot, typ.local[name]
+            data = default_manager[member].get_field_position("data")
+            yield _slot(builder, slot, data), typ.local[name]
 
 
 def _copy(builder: Any, source: Any, destination: Any, length: int) -> None:
@@ -253,7 +338,7 @@ def localise(component: T) -> T:
 
 
 def restore(component: T, local: T) -> None:
-    """Copy back what `localise` took."""
+    """Copy the numbers and local arrays of `local`, made by `localise`, back into `component`."""
 
 
 type_callable(localise)(lambda context: lambda component: component)
@@ -262,6 +347,8 @@ type_callable(restore)(lambda context: lambda component, local: types.none)
 
 @lower_builtin(localise, ComponentType)
 def _localise(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    if signature.args[0].shares:  # a copy's pointers would still lead into the original
+        return arguments[0]
     local = cgutils.alloca_once_value(builder, builder.load(arguments[0]))
     for slot, length in _local_arrays(builder, signature.args[0], local):
         heap = builder.load(slot)
@@ -273,6 +360,8 @@ def _localise(context: Any, builder: Any, signature: Any, arguments: Any) -> Any
 
 @lower_builtin(restore, ComponentType, ComponentType)
 def _restore(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    if signature.args[0].shares:
+        return context.get_dummy_value()
     originals, copies = (list(_local_arrays(builder, signature.args[0], a)) for a in arguments)
     for (original, length), (copy, _) in zip(originals, copies, strict=True):
         _copy(builder, builder.load(copy), builder.load(original), length)

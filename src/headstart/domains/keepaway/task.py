@@ -5,8 +5,9 @@ which may be another keeper's, and lasts one cycle or many. The cycles before th
 belong to the first step, so the steps of an episode add up to its duration.
 """
 
+from collections.abc import Callable
 from dataclasses import field, replace
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 import numpy as np
 from pydantic import Field
@@ -89,6 +90,10 @@ class Keepaway(Task):
             "hand_coded": full.averaged(),
             "partial": Mapping.from_views(self, source, shared),
         }
+
+    def diagnostics(self, budget: Any, play: Callable[[Task, str], Any]) -> dict[str, Table]:
+        """With `Budget(film=True)`, the frames of one more episode after the last."""
+        return {"frames": play(self.filmed(), "film").frames()} if budget.film else {}
 
     def filmed(self, cycles: int = 600) -> Self:
         """A copy that keeps the first `cycles` of its latest episode, for `frames`."""

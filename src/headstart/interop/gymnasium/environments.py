@@ -13,13 +13,25 @@ from headstart.core.random import Random
 from headstart.core.records import Array
 from headstart.core.task import Task
 from headstart.learners.agent import Agent, RandomAgent
+from headstart.learners.base import FOREVER
+from headstart.learners.checks import checks_for
 from headstart.learners.fixed import PolicyAgent
+from headstart.learners.loop import Interaction
 
 gymnasium = require("gymnasium", "gymnasium")
 
 
 def register_environments(config_dir: str | None = None) -> list[str]:
-    """Register each domain, those in `config_dir` too, and return the ids."""
+    """Register each domain with Gymnasium, and return the ids.
+
+    Args:
+        config_dir: A folder of your own config groups, whose domains are registered too.
+
+    >>> "headstart/cliff-v0" in register_environments()
+    True
+    >>> gymnasium.make("headstart/cliff-v0", size=7).action_space
+    Discrete(4)
+    """
     ids = []
     for domain in domain_names(config_dir):
         if domain != "gymnasium":
@@ -43,49 +55,59 @@ def make(
     return Environment(drawn, teammates)
 
 
-class Episode(Component):
-    """A task as its first agent meets it. Any others follow a fixed policy."""
+class Caller(Agent):
+    """Takes the caller's action for the first agent. Any other agents follow a fixed policy."""
 
-    task: Task
     others: Agent
-    rng: Random
-    state: Array
-    allowed: Array
-    length: int = field(init=False, default=0)
-    reward: float = field(init=False, default=0.0)  # since the caller last took it
+    action: int = field(init=False, default=0)
+    reward: float = field(init=False, default=0.0)  # since `Environment.step` last returned it
     terminated: bool = field(init=False, default=False)
-    truncated: bool = field(init=False, default=False)
-    cap: int = 0
+
+    def act(self, task: Task, state: Array, rng: Random) -> int:
+        if task.actor() != 0:
+            return self.others.exploit(task, state, rng)
+        if task.allowed(state, self.action):
+            return self.action
+        return self.random_action(task, state, rng)
+
+    def observe(self, reward: float, discount: float) -> None:
+        self.reward += reward
+
+    def end_episode(self, state: Array, terminated: bool) -> None:
+        self.terminated = terminated
+
+
+class Episode(Component):
+    """One episode in the learning loop, which pauses whenever the first agent is to decide.
+
+    The loop's step budget is the task's `max_steps`, so a continuing task is truncated too.
+    """
+
+    loop: Interaction
+    caller: Caller
+    allowed: Array
 
     @kernel
     def advance(self, action: int) -> None:
-        """Take `action`, or start anew if it is negative, and go on to the agent's next turn."""
-        task, state, starting = self.task, self.state, action < 0
-        if starting:
-            self.terminated = True
-        else:
-            if not task.allowed(state, action):
-                action = self.others.random_action(task, state, self.rng)
-            self.take(action)
+        """Take `action`, or start the episode if it is negative, and go on to the next turn."""
+        loop, caller = self.loop, self.caller
+        caller.action, loop.cut_short = action, False
+        waiting = action >= 0
         while True:
-            if self.terminated or self.truncated:
-                if not starting:
+            if not (waiting or (loop.started and not loop.cut_short)):
+                if action >= 0:
                     break
-                task.reset(state, self.rng)  # again, if the others lost before the first turn
-                self.length, self.reward, self.terminated, self.truncated = 0, 0.0, False, False
-            if task.actor() == 0:
+                # It starts again if the other agents end it before the first agent's turn.
+                loop.steps = loop.length = loop.logged = 0
+                loop.cut_short = loop.finished = caller.terminated = False
+                caller.reward = 0.0
+                loop.start_episode()
+            if not waiting and loop.task.actor() == 0:
                 break
-            self.take(self.others.exploit(task, state, self.rng))
+            loop.advance(caller, loop.rng, 1, FOREVER)
+            waiting = False
         for each in range(len(self.allowed)):
-            self.allowed[each] = self.terminated or task.allowed(state, each)
-
-    def take(self, action: int) -> None:
-        reward, self.terminated = self.task.step(self.state, action, self.rng)
-        self.reward += reward
-        self.length += self.task.duration()
-        self.truncated = not self.terminated and (
-            self.task.truncated() or 0 < self.cap <= self.length
-        )
+            self.allowed[each] = caller.terminated or loop.task.allowed(loop.state, each)
 
 
 class Environment(gymnasium.Env):  # type: ignore[name-defined]
@@ -95,6 +117,7 @@ class Environment(gymnasium.Env):  # type: ignore[name-defined]
 
     def __init__(self, task: Task, teammates: str | None = None) -> None:
         self.task, actions = task, len(task.actions)
+        self.episode: Episode | None = None
         policies = task.policies if task.agents > 1 else {}
         teammates = teammates or ("hand_coded" if "hand_coded" in policies else "random")
         if teammates not in ("random", *policies):
@@ -115,30 +138,37 @@ class Environment(gymnasium.Env):  # type: ignore[name-defined]
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Array, dict[str, Any]]:
         super().reset(seed=seed)
-        self.episode = Episode(
+        self.close()
+        caller = Caller(actions=len(self.task.actions), others=self.others)
+        loop = Interaction(
             task=deepcopy(self.task),
-            others=self.others,
             rng=Random(seed=int(self.np_random.integers(2**60))),
-            state=self.task.blank_state(),
-            allowed=np.empty(self.action_space.n, np.int8),
-            cap=self.task.max_steps or 0,
+            learning=True,
+            checks=checks_for(self.task, caller),
         )
+        loop.step_limit = loop.cap
+        self.episode = Episode(loop=loop, caller=caller, allowed=np.empty(caller.actions, np.int8))
         self.reported = 0
         self.episode.advance(-1)
-        return self.observe()
+        return self.observe(self.episode)
 
     def step(self, action: Any) -> tuple[Array, float, bool, bool, dict[str, Any]]:
-        if not 0 <= action < len(self.episode.allowed):  # compiled code would not notice
+        if not 0 <= action < self.action_space.n:  # compiled code would not notice
             raise gymnasium.error.InvalidAction(f"{action} is not in {self.action_space}")
-        episode = self.episode
-        if episode.terminated:
-            raise gymnasium.error.ResetNeeded("the episode has terminated: call reset")
-        episode.advance(int(action))
-        reward, episode.reward = float(episode.reward), 0.0
-        observation, info = self.observe()
-        info["duration"], self.reported = episode.length - self.reported, episode.length
-        return observation, reward, bool(episode.terminated), bool(episode.truncated), info
+        if self.episode is None or self.episode.caller.terminated:
+            raise gymnasium.error.ResetNeeded("no episode is in progress: call reset")
+        loop, caller = self.episode.loop, self.episode.caller
+        self.episode.advance(int(action))
+        reward, caller.reward = float(caller.reward), 0.0
+        observation, info = self.observe(self.episode)
+        info["duration"], self.reported = loop.steps - self.reported, loop.steps
+        return observation, reward, bool(caller.terminated), bool(loop.cut_short), info
 
-    def observe(self) -> tuple[Array, dict[str, Any]]:
-        observation = self.episode.state.clip(self.low, self.high)
-        return observation, {"action_mask": self.episode.allowed.copy()}
+    def observe(self, episode: Episode) -> tuple[Array, dict[str, Any]]:
+        observation = episode.loop.state.clip(self.low, self.high)
+        return observation, {"action_mask": episode.allowed.copy()}
+
+    def close(self) -> None:
+        if self.episode is not None:
+            self.episode.loop.task.close()
+        self.episode = None
