@@ -26,7 +26,6 @@ FIGURES = {  # the function and the table of each kind
     "variable_mapping": ("headstart.plotting.mappings:variable_mapping", "mapping_file"),
 } | declared("FIGURES")
 FILES = {  # these take a folder in place of options, and return the paths that they wrote
-    "episode": ("headstart.plotting.animation:save", "frames"),
     "mapping_file": ("headstart.plotting.mappings:save", "mapping_file"),
 } | declared("FILES")
 KINDS = FIGURES | FILES
