@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 
 from headstart.config.declarations import signatures
-from headstart.core.compile.compiler import uncompiled
+from headstart.core.compile.compiler import components, uncompiled
 from headstart.core.errors import HeadstartError, ensure, whereabouts
 from headstart.core.model import model_of
 from headstart.core.random import Random
@@ -25,7 +25,6 @@ from headstart.learners.base import Budget, Experience, Transitions
 from headstart.learners.loop import interact
 from headstart.learners.prior import Prior
 from headstart.pipeline import Arm, Cache
-from headstart.transfer.base import TransferMethod
 
 STEPS = 1000
 DRAWS = 3  # tasks tried from each domain
@@ -179,12 +178,12 @@ def rehearse(arm: Arm, cache: Cache, compiled: bool) -> Transitions:
     """Learn the target once. The prior is always built compiled: Python could take minutes."""
     rng = Random()
     context = arm.context(arm.domain.sample(rng.spawn("target")), rng, cache)
-    method, learn = type(arm.method), partial(arm.learn, context)
-    if method.learn is TransferMethod.learn:
-        prior = arm.method.prior(context)
-        ensure(isinstance(prior, Prior), method.prior, f"must return a Prior, not {prior!r}")
-        signatures(type(prior))
-        learn = partial(arm.learner.learn, context.task, arm.approximator, prior, arm.budget, rng)
+    learn = partial(arm.learn, context)
+    if not arm.method.runs_own_learners():
+        prior = arm.method.build(context)
+        for part in components(prior) if isinstance(prior, Prior) else ():
+            signatures(type(part))
+        learn = partial(arm.method.learn_with, prior, context, arm.budget)
     with nullcontext() if compiled else uncompiled():
         experience = learn()
     arm.check_learned(experience, scored=True)

@@ -1,4 +1,4 @@
-"""A torus with a goal that each task places anew, and a compass that points to it."""
+"""A torus with its goal elsewhere in each task, and a compass that points to it."""
 
 from dataclasses import field, replace
 from typing import Annotated, Self
@@ -16,9 +16,9 @@ from headstart.domains.gridworld import EAST, NORTH
 class Beacon(Task):
     """Episodes start anywhere but at the goal, and each step pays -1.
 
-    `x` and `y` tell all within a task and nothing across tasks. `goal_x` and `goal_y`, the signs
-    of the shortest way to the goal, mean the same in every task. `colour` is a random bit for
-    each task, and `decor` one for each cell of each task.
+    `x` and `y` determine the best action within a task, but say nothing about it across tasks.
+    `goal_x` and `goal_y`, the signs of the shortest way to the goal, mean the same in every task.
+    `colour` is a random bit for each task, and `decor` one for each cell of each task.
     """
 
     size: Annotated[int, Field(ge=3, le=100)] = 7

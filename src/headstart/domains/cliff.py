@@ -19,7 +19,7 @@ class Cliff(Task):
     """Start and goal are the corners of one edge, and the cells between them are the cliff.
 
     A step pays -1, and the goal ends the episode. A step into the cliff pays -100 and leads back
-    to the start. The sensor gives the action that would do so.
+    to the start. `sensor` is the action that would step into the cliff, or 4 if none would.
     """
 
     size: Annotated[int, Field(ge=3, le=100)] = 5

@@ -18,7 +18,7 @@ NORTH = (1, 0, -1, 0)
 
 @cache
 def moves(size: int) -> Array:
-    """For each coordinate and action, where it ends up as an x and as a y."""
+    """The coordinate after a move, flattened from shape (coordinate, action, axis)."""
     ends = np.arange(size)[:, None, None] + np.transpose([EAST, NORTH])
     return ends.clip(0, size - 1).ravel()
 

@@ -18,7 +18,7 @@ BRAKING_STEPS = 5
 
 
 class BrakedCar(Car):
-    """A plain car, whose last action is the brake."""
+    """A Mountain Car with one more action, the brake, which comes last."""
 
     car: Car = field(init=False)
     brake: int = field(init=False)

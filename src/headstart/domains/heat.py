@@ -1,4 +1,4 @@
-"""A robot in the unit square seeks a source of heat, which each task places anew."""
+"""A robot in the unit square seeks a source of heat, which lies elsewhere in each task."""
 
 import math
 from dataclasses import field, replace

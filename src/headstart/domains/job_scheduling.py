@@ -36,7 +36,7 @@ def cell_names(job_type: int) -> list[str]:
 
 
 def view(pairs: dict[int, int], acting: list[int]) -> View:
-    """Each target type in `pairs` is read as its source type. Only those `acting` are served."""
+    """Maps the variables of each target type in `pairs`, and the actions of those in `acting`."""
     names = {t: dict(zip(cell_names(t), cell_names(s), strict=True)) for t, s in pairs.items()}
     return View(
         {ours: theirs for t in pairs for ours, theirs in names[t].items()},
@@ -75,12 +75,12 @@ class JobScheduling(Task):
         return {"first_in_first_out": OldestFirst(), "hand_coded": MostAtStake()}
 
     def hand_coded(self, source: Task) -> dict[str, Mapping]:
-        """A type maps to the source's type with the nearest utilities, or only to its namesake."""
+        """A type maps to the source's type with the nearest utilities; in `partial`, to itself."""
         if not isinstance(source, JobScheduling):
             return {}
         gaps = np.abs(self.utility[:, None] - source.utility).sum(axis=2)
         nearest = dict(zip(self.types, np.take(source.types, gaps.argmin(axis=1)), strict=True))
-        # A view reads each source type once, so the types that share one take turns.
+        # A view reads each source type once, so target types that share one get a view each.
         groups = {s: [t for t in self.types if nearest[t] == s] for s in source.types}
         views = []
         for turn in range(max(map(len, groups.values()))):

@@ -53,6 +53,13 @@ class Car(Task):
 
 
 class MountainCar(Car):
+    """A weak car must swing back and forth to climb a hill. `Car` lists the arguments.
+
+    >>> task = MountainCar(power=0.002)
+    >>> task.names, task.actions
+    (('x', 'x_velocity'), ('left', 'neutral', 'right'))
+    """
+
     variables = (position("x"), velocity("x"))
     actions = ("left", "neutral", "right")
 
@@ -65,6 +72,12 @@ class MountainCar(Car):
 
 
 class MountainCar3D(Car):
+    """The same hill along two axes, with the goal in a corner. `Car` lists the arguments.
+
+    >>> MountainCar3D().names
+    ('x', 'y', 'x_velocity', 'y_velocity')
+    """
+
     variables = (position("x"), position("y"), velocity("x"), velocity("y"))
     actions = ("neutral", "west", "east", "south", "north")
 
@@ -85,7 +98,7 @@ class MountainCar3D(Car):
         along_x, along_y = {"west": "left", "east": "right"}, {"south": "left", "north": "right"}
         both = idle | along_x | along_y
         return {
-            # The paper's: a push counts in both planes, although it acts in one.
+            # The paper's mapping: a push is mapped in both planes, although it acts in one.
             "hand_coded": Mapping.from_views(
                 self, source, View(x_plane, both), View(y_plane, both)
             ),

@@ -78,7 +78,7 @@ class Ringworld(Task):
 
     def step(self, state: Array, action: int, rng: Random) -> tuple[float, bool]:
         places = self.places
-        goal = places[action]  # to stay is to run to one's own place
+        goal = places[action]  # for `stay`, that is the player's own place
         self.elapsed = 0
         while True:
             places[PLAYER] = towards(places[PLAYER], goal, 2 * self.speed)

@@ -30,7 +30,7 @@ class StockTrading(Task):
     sectors: Count = 2
     stocks: Count = 2  # in each sector
     factors: Natural = 1
-    noise: Natural = 1  # bits that are tossed anew at each step
+    noise: Natural = 1  # bits that are drawn at random at each step
     momentum: Probability = 0.4
     influence: Probability = 0.3
     persistence: Probability = 0.9  # the chance that a factor keeps its value
@@ -38,7 +38,7 @@ class StockTrading(Task):
     discount: Probability = 0.9
     max_steps: Count | None = 100
     loadings: Array = field(init=False)
-    chances: Array = field(init=False)  # that each bit after the ownership bits is 1 next
+    chances: Array = field(init=False)  # for each market bit, the chance that it is 1 next
 
     continuing = True
 
@@ -75,7 +75,10 @@ class StockTrading(Task):
     def model(self) -> Model:
         n, moving = self.sectors, len(self.chances)
         if 2 ** (n + 2 * moving) * (n + 1) > MAX_BRANCHES:
-            problem = f"a market of {n + moving} bits is too large to solve: use 'learned'"
+            problem = (
+                f"a market of {n + moving} bits is too large to solve exactly. "
+                "Use transfer_method.sources=learned"
+            )
             raise SettingError("transfer_method.sources", problem)
         states = np.indices((2,) * (n + moving)).reshape(n + moving, -1).T
         markets = states[: 2**moving]  # the market moves whatever is owned

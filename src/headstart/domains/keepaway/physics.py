@@ -34,7 +34,7 @@ INERTIA, REBOUND = 5.0, -0.1
 
 
 class World(Component):
-    """Where everything truly is. Objects are numbered: keepers, then takers, then the ball."""
+    """The true state of play. Objects are numbered: keepers, then takers, then the ball."""
 
     keepers: int
     players: int  # also the ball's number
@@ -99,7 +99,7 @@ def advance(world: World, rng: Random) -> None:
         spread = noise * length(velocity)
         velocity += complex(spread * rng.uniform(-1.0, 1.0), spread * rng.uniform(-1.0, 1.0))
         world.position[i] += velocity
-        # Left to decay, a speed would reach the subnormal numbers, on which processors crawl.
+        # Left to decay, a speed would reach the subnormal numbers, which are very slow to use.
         world.velocity[i] = velocity * decay if spread > 1e-9 else 0j
         world.acceleration[i] = 0j
     collide(world, rng)

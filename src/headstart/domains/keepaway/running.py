@@ -31,7 +31,7 @@ from headstart.domains.keepaway.physics import (
     widest_turn,
 )
 
-HORIZON, SCANNED = 30, 32  # cycles looked ahead, and the same rounded up to whole vectors
+HORIZON, SCANNED = 30, 32  # cycles looked ahead, and that rounded up for SIMD
 # How far, in t cycles, a unit of velocity carries the ball and a player, and dashes carry one.
 _cycles = np.arange(SCANNED)
 ROLL = (1 - BALL_DECAY**_cycles) / (1 - BALL_DECAY)
@@ -52,7 +52,7 @@ def ball_after(beliefs: Beliefs, player: int, cycles: int) -> complex:
 
 @jit
 def gap_after(offset: complex, ball_velocity: complex, velocity: complex, t: int) -> complex:
-    """From a player that drifts to a ball that rolls. By parts, it takes half the products."""
+    """The vector from a drifting player to the rolling ball, in real arithmetic for speed."""
     return complex(
         offset.real + ball_velocity.real * ROLL[t] - velocity.real * DRIFT[t],
         offset.imag + ball_velocity.imag * ROLL[t] - velocity.imag * DRIFT[t],

@@ -34,7 +34,7 @@ def action_names(teammates: list[int]) -> list[str]:
 
 
 def numbers(keepers: int, takers: int) -> tuple[list[int], list[int]]:
-    """Those of K1's teammates, and those of the takers."""
+    """The numbers of K1's teammates, and the numbers of the takers."""
     return list(range(2, keepers + 1)), list(range(1, takers + 1))
 
 

@@ -30,6 +30,13 @@ REWARDS = {"time": (1.0, 0.0), "flat": (0.0, 1.0), "giveaway": (-1.0, 0.0)}  # a
 
 
 class Keepaway(Task):
+    """The benchmark. Its arguments are the fields below: docs/keepaway_simulator.md lists them.
+
+    >>> task = Keepaway(keepers=4, takers=3)
+    >>> task.actions, len(task.variables)
+    (('hold', 'pass_k2', 'pass_k3', 'pass_k4'), 19)
+    """
+
     keepers: Annotated[int, Field(ge=2)] = 3
     takers: Count = 2
     field_size: Annotated[float, Field(ge=5)] = 25.0  # the ball starts 4 m from two edges
