@@ -14,10 +14,9 @@ from typing import NamedTuple
 
 PACKAGE = Path(__file__).parent.parent
 
-# A string, which is kept whole, or else a comment or a blank line.
-LAYOUT = re.compile(
-    r'''("""(?s:.*?)"""|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*')|\s*#.*|\s+(?=\n)'''
-)
+# A string, which is kept whole, or else a comment.
+COMMENT = re.compile(r"""("(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*')|#.*""")
+BLOCKS = {"body", "orelse", "finalbody", "handlers", "cases"}
 
 
 class Module(NamedTuple):
@@ -44,7 +43,8 @@ def read(name: str) -> Module:
             case ast.ImportFrom(str(parent), aliases):
                 children = (f"{parent}.{alias.name}" for alias in aliases)
                 names.update(child if _file(child) else parent for child in children)
-    code = LAYOUT.sub(r"\1", "\n".join(lines)).strip()
+    bare = (COMMENT.sub(r"\1", line) if "#" in line else line for line in lines)
+    code = "\n".join(filter(None, map(str.rstrip, bare)))
     return Module(
         hashlib.sha256(code.encode()).hexdigest(),
         frozenset(n for n in names if _file(n) and not n.startswith("headstart.plotting")),
@@ -63,13 +63,13 @@ def with_imports(names: frozenset[str]) -> list[Module]:
 
 
 def _statements(body: Iterable[ast.stmt]) -> Iterator[ast.stmt]:
+    """The imports and docstrings at any depth, with other bare expressions."""
     for node in body:
-        if not (isinstance(node, ast.If) and getattr(node.test, "id", "") == "TYPE_CHECKING"):
+        if isinstance(node, ast.Expr | ast.Import | ast.ImportFrom):
             yield node
-            for block in ("body", "orelse", "finalbody", "handlers"):
-                yield from _statements(getattr(node, block, ()))
-            for case in getattr(node, "cases", ()):
-                yield from _statements(case.body)
+        elif not isinstance(node, ast.If) or getattr(node.test, "id", "") != "TYPE_CHECKING":
+            for block in BLOCKS.intersection(node._fields):
+                yield from _statements(getattr(node, block))
 
 
 @cache
