@@ -149,6 +149,13 @@ def test_a_change_between_two_runs_in_one_process(late, change, monkeypatch):
     assert pay() == (first + 1, 1)
 
 
+def test_her_own_numba_function_follows_its_global():
+    task(head="import numba\nPAY = 1\n@numba.njit\ndef load():\n    return PAY", early="load()")
+    assert pay() == (1, 1)
+    sys.modules["pay"].PAY = 7
+    assert pay() == (7, 1)
+
+
 def test_an_arm_depends_on_what_an_earlier_arm_cached():
     task(head=CACHED, late="load()")
     for value in (1, 7):

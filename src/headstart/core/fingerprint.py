@@ -14,7 +14,7 @@ import sys
 import threading
 import uuid
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import Field, dataclass, field, fields
 from functools import cache, cached_property
@@ -204,7 +204,13 @@ def fingerprint(modules: frozenset[str]) -> str:
     """
     classes = [c for name in sorted(modules) if not is_ours(name) for c in _records[name].values()]
     hashed, reach = _survey(classes, as_held=False)
-    for function in reach.functions.values():
+    forget_changed(reach.functions.values())
+    return digest(hashed, _our_code(modules))
+
+
+def forget_changed(functions: Iterable[Any]) -> None:
+    """Make numba compile again those of these functions that have changed since the last call."""
+    for function in functions:
         from headstart.core.compile.forgetting import forget  # here, since it imports numba
 
         now = _survey(function, as_held=False)[0]
@@ -212,7 +218,6 @@ def fingerprint(modules: frozenset[str]) -> str:
             before, _compiled[function] = _compiled.get(function), now
         if before != now:
             forget(function)
-    return digest(hashed, _our_code(modules))
 
 
 @cache

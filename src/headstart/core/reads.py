@@ -28,6 +28,7 @@ from headstart.core.fingerprint import (
     Reach,
     digest,
     file_digest,
+    forget_changed,
     is_ours,
     is_record,
     portable,
@@ -108,7 +109,8 @@ def changed_meanwhile(name: str) -> HeadstartError:
 
 
 def refresh(reach: Reach) -> None:
-    """Empty the user's `functools` caches, if they may hold a file's old or unseen content."""
+    """Empty the user's `functools` and numba caches, where they may hide a change or a read."""
+    forget_changed(f for f in reach.functions.values() if hasattr(f, "recompile"))
     if reach.caches:
         with _unwatched():
             outdated = any(_outdated(name, seen) for name, seen in _charged(reach))

@@ -30,8 +30,8 @@ EVENTS: dict[str, Callable[..., list[tuple[str, Any]]]] = {
 
 def watch(tell: Callable[[str, Any], None]) -> None:
     """From now on, call `tell(kind, subject)` in the thread that makes each access."""
-    stat, bootstrap = os.stat, importlib._bootstrap  # type: ignore[attr-defined]
-    import_by_name = bootstrap._gcd_import
+    bootstrap: Any = vars(importlib)["_bootstrap"]
+    stat, import_by_name = os.stat, bootstrap._gcd_import
 
     def audit(event: str, arguments: tuple[Any, ...]) -> None:
         if event in EVENTS:
@@ -52,7 +52,7 @@ def watch(tell: Callable[[str, Any], None]) -> None:
                 bootstrap._resolve_name(name, package, level) if level and package else name,
             )
 
-    class Environment(os._Environ):  # type: ignore[type-arg]
+    class Environment(os._Environ):
         def __getitem__(self, name: str) -> str:
             tell("variable", name)
             return super().__getitem__(name)
@@ -62,5 +62,5 @@ def watch(tell: Callable[[str, Any], None]) -> None:
         if stat in able:
             able.add(watched_stat)
     watched_stat.__module__ = "os"  # where pickle will find it
-    os.stat, bootstrap._gcd_import = watched_stat, watched_import  # type: ignore[assignment]
+    os.stat, bootstrap._gcd_import = watched_stat, watched_import
     os.environ.__class__ = Environment

@@ -94,7 +94,7 @@ def _under_its_name(plan: Plan, jobs: list[Job], store: Store) -> Iterator[None]
     if jobs:
         keys = {arm.key: store.version(arm.key, store.present(arm.key)) for arm in plan.arms}
         arms = [replace(info, key=keys[info.key]) for info in plan.manifest.arms]
-        awaited = defaultdict(list)
+        awaited: dict[str, list[int]] = defaultdict(list)
         for job in jobs:
             awaited[keys[job.key]] += job.replicates
         store.announce(replace(plan.manifest, arms=arms), awaited)

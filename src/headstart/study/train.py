@@ -103,8 +103,9 @@ def train(jobs: list[Job], store: Store, threads: int) -> list[str]:
     pool, saved, last_save = ThreadPoolExecutor(threads), 0, time.monotonic()
     # One BLAS thread each: replicates fill the cores, and sums then have one order everywhere.
     with progress, threadpool_limits(1):
+        workers = []
         try:
-            workers = [pool.submit(work, firsts, others)]
+            workers += [pool.submit(work, firsts, others)]
             workers += [pool.submit(work, others, firsts) for _ in range(min(threads, total) - 1)]
             while wait(workers, timeout=0.2).not_done:
                 if time.monotonic() - last_save > SAVE_SECONDS:
@@ -114,6 +115,7 @@ def train(jobs: list[Job], store: Store, threads: int) -> list[str]:
             stop.set()
             pool.shutdown(wait=False)
             save()
+            wait(workers, timeout=2)  # so that replicates in progress close their environments
     for worker in workers:
         worker.result()
     return list(failures)

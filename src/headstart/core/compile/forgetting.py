@@ -13,7 +13,7 @@ def forget(function: Any) -> None:
     """Drop what was compiled from a `@jit` function, or from one under numba's own `@njit`."""
     with global_compiler_lock:
         if isinstance(function, Dispatcher):
-            function._cache = NullCache()  # numba's disk cache misses edits to other files
+            vars(function)["_cache"] = NullCache()  # numba's disk cache misses edits elsewhere
             function.recompile()
         elif overloaded := cpu_target.typing_context._globals.get(ref(function)):
             for template in overloaded.templates:
