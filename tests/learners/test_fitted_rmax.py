@@ -5,8 +5,10 @@ import pytest
 from scipy.interpolate import RegularGridInterpolator
 
 from headstart.approximators.tiles import Tiles
+from headstart.core.compile.compiler import uncompiled
 from headstart.core.errors import SettingError
 from headstart.core.random import Random
+from headstart.core.task import Task, Variable
 from headstart.domains.gridworld import EAST, NORTH, Gridworld
 from headstart.domains.job_scheduling import JobScheduling
 from headstart.domains.mountain_car import MountainCar, MountainCar3D
@@ -97,3 +99,25 @@ def test_it_solves_mountain_car_within_a_few_episodes():
 def test_a_grid_that_cannot_work_is_refused(learner, task, key):
     with pytest.raises(SettingError, match=key):
         learner.check(task, Tiles())
+
+
+def test_by_default_it_explores_although_a_nearer_action_pays():
+    class Lure(Task):
+        variables = (Variable("x", 0, 3, discrete=True),)
+        actions = ("stay", "go")
+
+        def reset(self, state, rng):
+            state[0] = 0
+
+        def step(self, state, action, rng):
+            state[0] = min(state[0] + action, 3)
+            return (1.0 if state[0] == 3 else 0.1 * (1 - action)), False
+
+    def worst_final_return(learner):
+        task, budget = Lure(discount=0.9, max_steps=20), Budget(episodes=5)
+        with uncompiled():
+            runs = [learner.learn(task, None, Prior(), budget, Random(seed=s)) for s in range(5)]
+        return min(run.episodes["return"][-1] for run in runs)
+
+    assert worst_final_return(FittedRmax()) == 18  # two steps without reward, and then 1 a step
+    assert worst_final_return(FittedRmax(max_value=0)) < 3

@@ -4,13 +4,14 @@ import pytest
 from headstart.approximators.base import ValueFunction
 from headstart.approximators.mapped import tabulate
 from headstart.approximators.table import Cells, Table
+from headstart.approximators.trees import indexed
 from headstart.core.random import Random
 from headstart.domains.cliff import Cliff
 from headstart.learners.base import Budget
 from headstart.learners.td import Sarsa
 from headstart.pipeline import Arm, no_cache
 from headstart.transfer.max_q_init import MaxQInit
-from headstart.transfer.policy_reuse import PolicyReuse, Reuse, library
+from headstart.transfer.policy_reuse import PolicyReuse, Reuse
 
 
 class Prefers(ValueFunction):
@@ -21,7 +22,7 @@ class Prefers(ValueFunction):
 
 
 def reuse(**settings):
-    policies = library([Prefers(action=action) for action in range(3)])
+    policies = indexed([Prefers(action=action) for action in range(3)])
     usual = {"probability": 1.0, "decay": 1.0, "sharpening": 0.05}
     return Reuse(library=policies, old=3, actions=4, **usual | settings)
 

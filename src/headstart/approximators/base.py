@@ -96,7 +96,15 @@ class RaisedTrainable(Raised, Trainable):
 
 
 class Approximator(Record):
-    """The settings from which a trainable function is built for a task."""
+    """The settings from which a trainable function is built for a task.
+
+    It is an option of the `approximator` group. A subclass defines `build`.
+
+    >>> from headstart.approximators.table import Table
+    >>> from headstart.domains.gridworld import Gridworld
+    >>> Table().build(Gridworld(size=3), traced=False, rng=Random()).weights.shape
+    (1, 9, 4)
+    """
 
     def check(self, task: Task) -> None:
         """Refuse a task that this cannot represent, without allocating anything."""

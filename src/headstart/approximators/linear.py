@@ -17,7 +17,7 @@ from headstart.core.compile.compiler import Buffer, Component, Constant, Local
 from headstart.core.records import Array, NonNegative
 
 KEPT = np.array([0.0, 1.0])  # a look-up, where a multiplication would compile to a branch
-LISTED = 1e-200  # a trace that is nothing, but marks its weight as still in the list
+LISTED = 1e-200  # a negligible trace, which marks its weight as still in the list of live traces
 FOLD_BELOW = 1e-4  # the smallest g: dividing by it costs four of a float's sixteen digits
 
 

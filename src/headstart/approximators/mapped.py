@@ -16,8 +16,8 @@ from headstart.core.task import Task
 class Mapped(ValueFunction):
     """A source's values in the target's terms. See `headstart.core.mapping` for the formula.
 
-    A source variable that a view leaves unmapped is held at the middle of its range. A target
-    with more agents than the source lends the source's agents in turn.
+    A source variable that a view leaves unmapped is held at the middle of its range. If the
+    target has more agents than the source, agent k reads the source's agent k modulo their number.
     """
 
     function: ValueFunction

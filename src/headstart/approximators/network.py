@@ -113,7 +113,7 @@ class TrainableNetworks(Networks, Trainable):
         return value
 
     def backward(self, first: int) -> float:
-        """Fill `gradient` after `forward`, and return its squared length. It spoils `units`."""
+        """Fill `gradient` after `forward`, and return its squared length. It overwrites `units`."""
         outputs = (self.inputs + 1) * self.hidden
         norm, slopes = 1.0, 0.0
         for h in range(self.hidden):
@@ -141,8 +141,8 @@ class TrainableNetworks(Networks, Trainable):
 class Network(Approximator):
     """Each hidden unit starts as a ridge in a random direction, through a random state.
 
-    All actions start with the same ridges, and with outputs near zero. With ridges of their own,
-    they would generalise differently, and that difference would decide between them.
+    All actions start with the same ridges, and with outputs near zero. With different ridges,
+    actions would generalise differently, and that alone would make the agent prefer some.
     """
 
     hidden: Count = 30

@@ -94,7 +94,7 @@ class Gaussians(Features):
         self.bell, self.level = np.zeros(self.window), np.zeros(self.active)
 
     def lenient(self) -> "Gaussians":
-        return replace(self)  # a copy, for `level` is working space
+        return replace(self)  # a copy, because `encode` writes into `level`
 
     def total(self) -> int:
         return self.groups

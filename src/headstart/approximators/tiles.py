@@ -106,10 +106,21 @@ def _layout(
 
 
 class Tiles(Approximator):
+    """Tile coding.
+
+    tilings: the number of shifted grids.
+    tiles: tiles across each continuous variable's range. None takes each variable's `width`.
+    joint: tile all variables together, or each on its own.
+    clear_traces: taking an action clears the other actions' traces in the active tiles.
+
+    >>> Tiles(tilings=4, tiles=2).features((Variable("x", 0, 1),)).size  # one spare tile for shifts
+    12
+    """
+
     tilings: Annotated[int, Field(ge=1, le=256)] = 8
-    tiles: Count | None = 8  # across each variable's range; None takes the variables' widths
+    tiles: Count | None = 8
     joint: bool = True
-    clear_traces: bool = False  # of the other actions, in the tiles where one is taken
+    clear_traces: bool = False
 
     def check(self, task: Task) -> None:
         counts = [tile_count(variable, self.tiles) for variable in task.variables]

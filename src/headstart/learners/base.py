@@ -36,13 +36,17 @@ def in_words(names: Iterable[str], conjunction: str = "and") -> str:
 
 
 class Budget(Record):
-    """How long to learn, and what to record meanwhile."""
+    """How long to learn, and what to record meanwhile. The comments below describe its arguments.
+
+    >>> Budget(steps=10_000, evaluate_every=10).steps
+    10000
+    """
 
     episodes: Natural = 100
     steps: Natural | None = None  # when given, it replaces `episodes`
     evaluate_every: Count | None = None  # a greedy episode after every so many learning episodes
     transitions: Natural = 0  # keep up to this many, sampled uniformly from the run
-    keep_solution: bool = True  # False spares the copy, where only the curve is wanted
+    keep_solution: bool = True  # False saves copying it, if only the learning curve is wanted
     film: bool = False  # if the task can be filmed, keep the frames of one episode after the last
 
     def stages(self, log: Callable[[], Table]) -> Iterator[int]:
@@ -85,7 +89,7 @@ Solution = ValueFunction | Ranking | Agent
 
 
 class Experience(Record):
-    """What came of learning one task, be it a source or the target."""
+    """The result of learning one task, whether a source or the target."""
 
     task: Task
     # None if the budget did not keep it. Not validated, as a user's learner may have its own kind.

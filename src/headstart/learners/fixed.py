@@ -1,4 +1,4 @@
-"""Policies that never learn, as yardsticks: random actions, and those in `Task.policies`."""
+"""Policies that never learn, for comparison: random actions, and those in `Task.policies`."""
 
 from typing import Any, ClassVar
 

@@ -185,7 +185,16 @@ class Batch(Component):
 
 
 class Planner:
-    """Solves a list of models, as often as asked. Every answer is a list in the same order."""
+    """Solves a list of models, as often as asked. Every answer is a list in the same order.
+
+    models: one `Model` for each task.
+    tolerance: how far a value may be from the exact one.
+
+    >>> outcomes = [[[(1.0, 0, 1.0, False)]]]  # one state and one action, which pays 1 for ever
+    >>> model = Model.from_outcomes(np.zeros((1, 1)), np.ones(1), outcomes, discount=0.5)
+    >>> Planner([model]).optimal()[0].values.round(6)
+    array([[2.]])
+    """
 
     def __init__(self, models: Sequence[Model], tolerance: float = 1e-8) -> None:
         self.models, self.tolerance = models, tolerance

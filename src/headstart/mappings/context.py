@@ -85,7 +85,14 @@ class Source(Record):
 
 
 class MappingFinder(Record):
-    """An option of the `mapping` group."""
+    """An option of the `mapping` group. A subclass defines `find`; its fields are its settings.
+
+    >>> from headstart import View
+    >>> class AlongX(MappingFinder):
+    ...     def find(self, context):
+    ...         view = View(variables={"x": "x"}, actions={"east": "right", "west": "left"})
+    ...         return [Mapping.from_views(context.task, s.task, view) for s in context.sources]
+    """
 
     def check(self, context: "Context") -> None:
         """Refuse, before any work, tasks that this cannot map."""
@@ -96,12 +103,31 @@ class MappingFinder(Record):
 
 
 class Context(Record):
-    task: Task  # the target
+    """What a mapping finder or a transfer method gets in one replicate.
+
+    task, learner, approximator: the target's.
+    sources: each is learned when its `experience` is first used.
+    finder: finds `mappings`, one for each source, when they are first used.
+    rng: the replicate's random stream. Spawn one from it for each purpose.
+
+    >>> from headstart.approximators.table import Table
+    >>> from headstart.domains.gridworld import Gridworld
+    >>> from headstart.learners.td import Sarsa
+    >>> context = Context(
+    ...     task=Gridworld(), learner=Sarsa(), approximator=Table(), sources=[],
+    ...     finder=MappingFinder(), rng=Random(seed=0),
+    ... )
+    >>> context.report("shares", source_task=[0, 1], share=0.5)
+    >>> context.tables["shares"]["share"]
+    array([0.5, 0.5])
+    """
+
+    task: Task
     learner: Learner
     approximator: Approximator
     sources: list[Source]
     finder: MappingFinder
-    rng: Random  # spawn a stream from it for each purpose
+    rng: Random
     source_tasks: int = 1  # how many consecutive sources come from one domain
     steps: int = field(init=False, default=0)  # spent in the target before learning starts
     tables: dict[str, Table] = field(init=False, default_factory=dict)

@@ -6,7 +6,7 @@
     0,0,action,west,left,0.5
 
 Only `kind`, `target` and `source` are required. Every variable and action of the target needs a
-row, so that none is dropped by a slip; the source `none` leaves one unmapped on purpose.
+row, so that none is dropped by mistake; the source `none` leaves one unmapped on purpose.
 """
 
 import csv
@@ -80,7 +80,7 @@ class MappingFile(MappingFinder):
 
 
 def parse(text: str) -> Iterator[tuple[int, Row]]:
-    """The rows below the header, by line. Titles, comments and other columns are passed over."""
+    """The rows below the header, by line. Titles, comments and other columns are skipped."""
     for delimiter in ",;\t|":
         reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
         records = ([cell.strip() for cell in record] for record in reader)
@@ -109,7 +109,9 @@ def parse(text: str) -> Iterator[tuple[int, Row]]:
 
 def number(row: Row, column: str, line: int) -> float:
     try:
-        value = float(row[column].replace(",", "."))  # a decimal comma; none is large
+        value = float(
+            row[column].replace(",", ".")
+        )  # a decimal comma, as no number here is in the thousands
     except ValueError:
         value = math.nan
     whole = column != "weight"

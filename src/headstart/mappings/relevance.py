@@ -47,6 +47,9 @@ def k_relevance(values: ArrayLike, weights: ArrayLike, clusters: ArrayLike, k: f
 
     `values` and `weights` have the shape (tasks, points), and the tasks are equally likely. Each
     row of `weights` is a distribution; where it is 0, the value is ignored. `k` may be infinite.
+
+    >>> round(k_relevance([[0, 2, 4, 6], [2, 0, 6, 4]], [[0.25] * 4] * 2, [0, 0, 1, 1], k=2), 9)
+    0.5
     """
     try:
         q, p, labels = np.asarray(values, float), np.asarray(weights, float), np.asarray(clusters)
@@ -101,7 +104,14 @@ def sampled(
     sequences: int = 1000,
     confidence: float = 0.95,
 ) -> Estimate:
-    """ρ_k, from random sequences of k tasks."""
+    """ρ_k of `features`, from this many random `sequences` of k tasks, with its interval.
+
+    >>> x, half = np.array([[0], [1]]), np.full(2, 0.5)
+    >>> tasks = [ValueSample(x, 2.0 * x, half), ValueSample(x, 2.0 - 2 * x, half)]
+    >>> values = TaskValues.from_samples([Variable("x", 0, 1, discrete=True)], tasks)
+    >>> round(sampled(values, ["x"], 1, np.random.default_rng(0)).value, 9)
+    1.0
+    """
     counts = rng.multinomial(_length(k), np.full(values.tasks, 1 / values.tasks), sequences)
     return mean_of(relevance(values, features, counts), confidence)
 
@@ -117,6 +127,12 @@ def curves(
 
     It averages over subsets of k different tasks, which is unbiased. The last axis holds the
     estimate and its interval, from a jackknife over tasks; k = `values.tasks` has none.
+
+    >>> x, half = np.array([[0], [1]]), np.full(2, 0.5)
+    >>> tasks = [ValueSample(x, 2.0 * x, half), ValueSample(x, 2.0 - 2 * x, half)]
+    >>> values = TaskValues.from_samples([Variable("x", 0, 1, discrete=True)], tasks)
+    >>> curves(values, [["x"]], [1, 2], np.random.default_rng(0))[0, :, 0].round(9)
+    array([1., 0.])
     """
     n = values.tasks
     subsets = [_subsets(n, _length(k), rng) for k in lengths]
@@ -133,7 +149,16 @@ def curves(
 
 
 def jackknife(values: TaskValues, features: Collection[str], confidence: float = 0.95) -> Estimate:
-    """The domain's ρ_∞, extrapolated as a + b/k from k = N - 1 and N. It can be negative."""
+    """The domain's ρ_∞ of `features`, extrapolated as a + b/k from k = N - 1 and N tasks.
+
+    It can be negative, as here, where the two tasks' effects of x cancel exactly.
+
+    >>> x, half = np.array([[0], [1]]), np.full(2, 0.5)
+    >>> tasks = [ValueSample(x, 2.0 * x, half), ValueSample(x, 2.0 - 2 * x, half)]
+    >>> values = TaskValues.from_samples([Variable("x", 0, 1, discrete=True)], tasks)
+    >>> round(jackknife(values, ["x"]).value, 9)
+    -1.0
+    """
     n = values.tasks
     if n < 2:
         raise HeadstartError("the jackknife needs at least 2 tasks")

@@ -14,7 +14,7 @@ from headstart.learners.base import Budget, Transitions
 from headstart.mappings.context import Context
 
 EPISODES = 25  # of random actions, in Taylor's defence of the thesis
-FEWEST = 10  # transitions of one action that say anything about it
+FEWEST = 10  # the fewest transitions of one action from which it can be mapped
 
 
 class Sample(Record):
@@ -72,14 +72,15 @@ def explore(
 def usable(task: Task, seen: Transitions, role: str, key: str, skip: bool) -> Sample:
     """Refuse, or with `skip` leave out, whatever the transitions say nothing about.
 
-    `role` names the task in messages, and `key` is the setting that buys more transitions.
+    `role` names the task in messages, and `key` is the setting that gives more transitions.
     """
     needed = FEWEST * (len(task.actions) + len(task.variables))
     if len(seen.actions) < needed:
         raise SettingError(
             key,
             f"too few transitions to learn a mapping: the {role} gave {len(seen.actions)}, and its "
-            f"{len(task.variables)} variables and {len(task.actions)} actions need {needed}",
+            f"{len(task.variables)} variables and {len(task.actions)} actions need {needed}. "
+            "Raise this setting",
         )
     counts = np.bincount(seen.actions, minlength=len(task.actions))
     tried = counts >= FEWEST

@@ -24,7 +24,7 @@ from headstart.core.records import Array
 from headstart.core.task import Variable
 
 VALUES_PER_CALL = 30_000_000  # a few hundredths of a second
-LARGE = 10_000_000  # values, of which a second copy would be felt
+LARGE = 10_000_000  # values; above this, a second copy takes too much memory
 
 
 class ValueSample(NamedTuple):
@@ -208,7 +208,7 @@ class TaskValues(Component):
 
     @kernel
     def _leave_out(self, labels: Array, totals: Array, overall: Array) -> Array:
-        """For each task, what Σ S²/W loses without it, and what the others foresee of it."""
+        """For each task, what Σ S²/W loses without it, and how well the others predict it."""
         own, touched = np.zeros_like(totals), np.empty(len(totals), np.int64)
         results = np.empty((2, len(self.first) - 1))
         for task in range(len(self.first) - 1):

@@ -19,6 +19,18 @@ from headstart.transfer.base import TransferMethod, source_values
 
 
 class AddedValue(Prior):
+    """A prior that adds a frozen function to the learner's Q.
+
+    function: what is added, in the target's terms.
+    actions: the number of the target's actions.
+
+    >>> from headstart.approximators.base import Flat
+    >>> prior, q = AddedValue(function=Flat(value=5, actions=2), actions=2), np.array([0.0, 1.0])
+    >>> prior.add_values(agent=0, state=np.zeros(1), q=q)
+    >>> q
+    array([5., 6.])
+    """
+
     function: ValueFunction
     actions: Constant[int]
     added: Local[Buffer] = field(init=False)

@@ -101,7 +101,7 @@ def report(context: Context, form: str, shown: Demonstration, fitted: ValueFunct
 
 
 def refines(context: Context) -> bool:
-    """Whether the target's features are the joint form of its one source's, on a like task."""
+    """Whether the target's features are the joint form of its one source's, on the same task."""
     task, ours, source = context.task, context.approximator, context.sources[0]
     if not (
         len(context.sources) == 1

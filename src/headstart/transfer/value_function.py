@@ -31,7 +31,7 @@ INSTEAD = "Use transfer_method=q_reuse, which has no such limit"
 
 
 class ValueFunctionTransfer(TransferMethod):
-    scale: Positive = 1.0  # of the values; below 1, it spares a harder target from unlearning them
+    scale: Positive = 1.0  # of the values; use less than 1 if the target's returns are lower
     # What becomes of tiles and RBFs that are unmapped, or that the source never visited.
     fill: Literal["mean", "zero"] = "mean"
 
@@ -120,7 +120,7 @@ def check_links(context: Context, source: Source, mapping: Mapping) -> None:
         if here != there:
             raise SettingError(
                 "approximator",
-                f"weights would not line up: the target's '{ours.name}' has {here}, but the "
+                f"the weights would not line up: the target's '{ours.name}' has {here}, but the "
                 f"source's '{theirs.name}' has {there}. {INSTEAD}",
             )
 

@@ -57,7 +57,7 @@ def separate_weights(target: Linear, source: Linear, mapping: Mapping) -> Array:
     """
     ours, theirs = axes(target.features), axes(source.features)
     inherited = source.weights[parents(target, source)]
-    # A view that reads a variable may say nothing of an action. The other views then speak.
+    # Where a view does not map an action, use the mean of all views for that action.
     silent = ~mapping.actions.any(axis=2, keepdims=True)
     actions = np.where(silent, mapping.actions.mean(axis=0), mapping.actions)
     weights = np.zeros_like(target.weights)
@@ -103,7 +103,7 @@ def copy_networks(target: Networks, source: Networks, mapping: Mapping) -> None:
     links = np.zeros((target.inputs, source.inputs))
     for view, j in np.argwhere(mapping.variables != UNMAPPED):
         links[mapping.variables[view, j], j] = 1
-    # Each task scales its variables by their ranges, and a unit should see the same metres.
+    # Each task scales its variables by their ranges, so correct the links to keep raw units.
     gain = links * source.scale / target.scale[:, None]
     shift = (links * (target.middle[:, None] - source.middle) * source.scale).sum(axis=0)
     ours, units = target.layers, slice(source.hidden)

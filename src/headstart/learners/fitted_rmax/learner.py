@@ -4,7 +4,8 @@
     Q(x, a) = max_value                         if it is not,
 
 at the points of a grid, where P includes the discount. The agent is greedy in the interpolation
-of Q, so optimism alone makes it explore.
+of Q, so optimism alone makes it explore. Unless `max_value` is given, it starts at 0 and rises to
+the return that the highest reward seen so far would give if it were paid at every step.
 
 Planning is incremental. A point is queued when its model changes, or when the value of a possible
 successor has moved by more than `tolerance`. Each step works off a bounded part of the queue.
@@ -38,9 +39,10 @@ from headstart.learners.fitted_rmax.instances import (
 from headstart.learners.loop import interact
 from headstart.learners.prior import AnyPrior
 
-FIRST_SWEEPS = 300  # before the first step. A model with no way out would never converge.
+FIRST_SWEEPS = 300  # before the first step. A model that never terminates would never converge.
 BACKUPS_A_CALL = 10_000
 SURELY_STAYING = 0.99  # a point that an action never leaves has no finite value to solve for
+LONG = 1000  # steps that are assumed of an episode without a limit
 UNTRIED, FORBIDDEN, ALLOWED = range(3)
 
 
@@ -68,8 +70,8 @@ class Sweeper(Component):
     q: Array = field(init=False)
     v: Buffer = field(init=False)
     announced: Buffer = field(init=False)  # V when a point's predecessors were last queued
-    # A task says what it allows only in the state it is in. An action that was never allowed
-    # near a point would stay unknown, and lend the point its optimism for good.
+    # Whether each action has been allowed near each point. One that never is would stay
+    # unknown, and so keep the point's value at max_value for ever.
     standing: Array = field(init=False)
     queue: Buffer = field(init=False)  # a ring
     queued: Buffer = field(init=False)
@@ -85,6 +87,15 @@ class Sweeper(Component):
         self.standing = np.full(self.q.shape, UNTRIED, np.uint8)
         self.queue, self.queued = np.arange(size), np.ones(size, np.uint8)
         self.urgent = np.zeros(size, np.int64)
+
+    def raise_to(self, max_value: float) -> None:
+        """Make every unknown pair worth more, and plan again."""
+        self.max_value = max_value
+        for point in range(self.model.grid.size):
+            for action in range(self.model.actions):
+                self.q[point, action] = max_value
+            self.v[point] = self.announced[point] = max_value
+            self.enqueue(point)
 
     def enqueue(self, point: int) -> None:
         if not self.queued[point]:
@@ -121,7 +132,7 @@ class Sweeper(Component):
                     onward += model.chances[pair, i] * self.v[model.successors[pair, i]]
                 self.q[point, action] = model.rewards[pair] + onward
                 # A step is short beside the grid's spacing, so most of it stays at its point.
-                # Solving for that share at once spares the many backups that would creep there.
+                # Solving for that share directly saves the many backups needed to converge to it.
                 staying = model.staying[pair]
                 solved = min(staying, SURELY_STAYING)
                 value = (self.q[point, action] + (staying - solved) * self.v[point]) / (1 - solved)
@@ -143,17 +154,18 @@ class Sweeper(Component):
 class RmaxAgent(Agent):
     planner: Sweeper
     backups: int
+    horizon: float  # the most times that a reward can count in a return; 0 keeps max_value fixed
     function: GridValues = field(init=False)
     q: Local[Buffer] = field(init=False)
     start: Array = field(init=False)  # the state of the last decision,
     action: int = field(init=False, default=0)  # its action,
-    instance: Array = field(init=False)  # and what came of it
+    instance: Array = field(init=False)  # and its outcome
     waiting: bool = field(init=False, default=False)
 
     first_chunk = 10
 
     def __post_init__(self) -> None:
-        # A grid of its own, whose findings the model's fitting does not overwrite.
+        # A copy of the grid, because fitting the model overwrites `found` and `weights`.
         grid = replace(self.planner.model.grid)
         self.function = GridValues(grid=grid, table=self.planner.q, actions=self.actions)
         self.q, self.start = np.zeros(self.actions), np.zeros(grid.dimensions)
@@ -192,6 +204,10 @@ class RmaxAgent(Agent):
         grid, self.waiting = self.function.grid, False
         if terminated:
             self.instance[DISCOUNT] = 0.0
+        if self.horizon:
+            highest = self.instance[REWARD] * (1.0 if terminated else self.horizon)
+            if highest > self.planner.max_value:
+                self.planner.raise_to(highest)
         for d in range(grid.dimensions):
             self.instance[CHANGE + d] = state[d] - self.start[d]
         for i in range(grid.near(self.start)):
@@ -207,7 +223,7 @@ class FittedRmax(Learner):
     breadth: Positive = 0.15  # of the kernel, as a share of each variable's range
     known: Positive = 1.0  # the weight of instances at which a pair is known
     neighbours: Count = 8  # the instances that a pair's model is made of
-    max_value: float = 0.0  # what an unknown pair is worth; no return should exceed it
+    max_value: float | None = None  # what an unknown pair is worth; None follows the rewards
     tolerance: Positive = 0.01
     backups: Annotated[int, Field(ge=0, le=100_000)] = 20  # from the queue, after each step
 
@@ -250,11 +266,17 @@ class FittedRmax(Learner):
             threshold=self.known,
             lender=lender,
         )
-        planner = Sweeper(model=model, max_value=self.max_value, tolerance=self.tolerance)
+        planner = Sweeper(model=model, max_value=self.max_value or 0.0, tolerance=self.tolerance)
         for _ in range(0, FIRST_SWEEPS * grid.size, BACKUPS_A_CALL):
             if planner.length:
                 planner.plan(BACKUPS_A_CALL)
-        return RmaxAgent(planner=planner, backups=self.backups, actions=len(task.actions))
+        horizon = 1 / (1 - task.discount) if task.discount < 1 else task.max_steps or LONG
+        return RmaxAgent(
+            planner=planner,
+            backups=self.backups,
+            horizon=horizon if self.max_value is None else 0.0,
+            actions=len(task.actions),
+        )
 
     def learn(
         self, task: Task, approximator: Approximator, prior: AnyPrior, budget: Budget, rng: Random

@@ -8,7 +8,7 @@ action b,
 
 The χ with the least mean error is kept, and a is worth w(a, b) ∝ 1 / MSE(χ, a, b) of each b.
 
-Plain means are easily swayed, so `robust` makes three changes. The MSE leaves out the worst
+Plain means are sensitive to outliers, so `robust` makes three changes. The MSE leaves out the worst
 quarter of the transitions, which lie at walls and speeds that random actions never reach. χ is
 scored by the median over a of the least error over b, or an action with no counterpart would
 decide it. And χ must use as many of the source's variables as it can.
@@ -174,14 +174,14 @@ def group(part: Array, variables: int, related: Array) -> Array:
     for j in np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]:
         members = np.flatnonzero(part == j)
         ties = np.array([related[view[view != UNMAPPED]][:, members].sum(axis=0) for view in views])
-        views[:, j] = members[ties.argmax(axis=1)]  # where the members are too few to go round
+        views[:, j] = members[ties.argmax(axis=1)]  # kept by views left without a member
         rows, columns = linear_sum_assignment(ties, maximize=True)
         views[rows, j] = members[columns]
     return views
 
 
 def same_widths(target: Sample, source: Sample) -> Array:
-    """The pairs of variables with one usual tile width. A variable with no such partner is free."""
+    """The pairs of variables with one usual tile width. One with no such partner may pair with any."""
     ours, theirs = (
         np.array([sample.task.variables[i].width for i in sample.variables], float)
         for sample in (target, source)

@@ -5,7 +5,7 @@ accrues as the source's returns improve. The second half of its training so far 
 
     w · H · (the improvement in that half) / (the whole improvement),
 
-and training stops once this is less than the steps that the half took. Doubt counts in favour of
+and training stops once this is less than the steps that the half took. Uncertainty favours
 going on: the improvement gets a standard error added, and until there has been any, the fraction
 is 1. So a source never takes much more than 2 w H steps. No target step is spent.
 """
@@ -43,7 +43,7 @@ class AutoBudget(Budget):
 
     def still_pays(self, episodes: Table) -> bool:
         lengths, target = episodes["steps"], self.target
-        # A budget in episodes is priced at what an episode takes before much is learned.
+        # A budget in episodes is converted to steps with the length of the first episodes.
         horizon = target.steps or target.episodes * lengths[:EARLY].mean()
         saved = WORTH * horizon / self.rivals * recent_share(episodes)
         return bool(saved >= lengths[len(lengths) // 2 :].sum())
@@ -51,12 +51,12 @@ class AutoBudget(Budget):
 
 def check_source(source: Arm) -> None:
     if not isinstance(source.learner, TD) or source.method.runs_own_learners():
-        problem = "auto needs a source that one TD learner learns. Give a number"
+        problem = "auto works only if one TD learner learns the source. Set a number of episodes"
         raise SettingError("source.episodes", problem)
 
 
 def recent_share(episodes: Table) -> float:
-    """The share of the whole improvement that came in the second half, erring high."""
+    """The share of the whole improvement that came in the second half, rounded up for noise."""
     returns = episodes["return"]
     half, quarter = len(returns) // 2, len(returns) // 4
     first = returns[: max(2, len(returns) // 16)]

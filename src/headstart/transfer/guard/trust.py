@@ -47,7 +47,7 @@ class Trust(Component):
     opener: int = field(init=False, default=NOBODY)
     actor: int = field(init=False, default=NOBODY)
     fallback: int = field(init=False, default=SCRATCH)
-    asked: int = field(init=False, default=SCRATCH)  # where the round of the priors has got to
+    asked: int = field(init=False, default=SCRATCH)  # the prior that was last given a turn
     limit: float = field(init=False, default=0.0)
     length: int = field(init=False, default=0)
     total: float = field(init=False, default=0.0)
@@ -113,7 +113,7 @@ class Trust(Component):
         self.turn_total += reward
 
     def score(self, total: float) -> None:
-        """The episode counts for whoever began it. A newcomer that ended it has its turn count."""
+        """The episode counts for whoever began it. An untried learner that ended it counts too."""
         self.episodes += 1
         kept = (self.episodes / (self.episodes + 1)) ** self.forgetting
         for k in range(self.learners):

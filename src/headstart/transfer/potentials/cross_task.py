@@ -39,7 +39,7 @@ MAX_BRANCHES = 20_000_000  # in all the models of a population
 TRANSITIONS = 2000  # kept from each learned source
 MAX_REMEMBERED = 5_000_000  # state-action pairs in `_found`
 
-# What searches have found. Arms that differ only in how the target learns would repeat them.
+# The results of earlier searches. Arms that differ only in how the target learns would repeat them.
 _found: dict[str, PolicyValues] = {}
 
 
@@ -117,7 +117,10 @@ class CrossTask(PotentialTarget):
 
     def check(self, sources: Sequence[Source], solved: bool) -> None:
         if self.features is not None and not solved:
-            raise SettingError("potential_target.features", "needs sources that are solved")
+            raise SettingError(
+                "potential_target.features",
+                "works only on sources that are solved from a model. Set it to null",
+            )
         if not (solved or isinstance(sources[0].learner, TD)):
             problem = "cross_task learns its shared policy with a TD learner's settings. Use sarsa"
             raise SettingError("source.learner", problem)
@@ -158,7 +161,7 @@ class CrossTask(PotentialTarget):
         """No crossover. The fittest tenth are the parents, and the fittest of all survives."""
         size, model = self.population, shared.model
         if size * model.probabilities.size > MAX_BRANCHES:
-            problem = "these tasks are too large for the genetic search: use 'gradient'"
+            problem = "these tasks are too large for the genetic search. Set this to gradient"
             raise SettingError("potential_target.search", problem)
         planner = Planner([model] * size, tolerance=1e-4)
         genes = np.zeros((size, *shared.shape))

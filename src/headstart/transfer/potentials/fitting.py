@@ -46,7 +46,10 @@ def representation(task: Task, approximator: Approximator, kept: Collection[str]
         features = approximator.features(variables)
     else:
         features = Tiles(joint=len(kept) <= MAX_JOINT).features(variables)
-    check_size(features.size * len(task.actions) * task.agents, "Keep fewer features")
+    check_size(
+        features.size * len(task.actions) * task.agents,
+        "Keep fewer, with feature_selector=fixed feature_selector.features=[...]",
+    )
     return features
 
 

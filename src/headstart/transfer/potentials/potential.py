@@ -49,7 +49,7 @@ class PotentialLearner(Record):
             sources = [context.sources[i] for i in family]
             task, solved = sources[0].task, self.solves(sources[0])
             if solved and not has_model(task):
-                problem = f"{type(task).__name__} has no exact model to solve: use 'learned'"
+                problem = f"{type(task).__name__} has no exact model to solve. Set this to learned"
                 raise SettingError("transfer_method.sources", problem)
             self.selector.check(task.names, len(sources))
             self.target.check(sources, solved)
@@ -166,7 +166,7 @@ class PotentialLearner(Record):
         samples: list[ValueSample],
         functions: list[ValueFunction],
     ) -> Linear:
-        """Tasks bring their own weights, if their `functions` have these very features."""
+        """If the tasks' learned `functions` already have these features, their weights are used."""
         task = source.task
         features = fitting.representation(task, source.approximator, kept)
         designs = [fitting.design(features, sample.states) for sample in samples]

@@ -20,14 +20,22 @@ from headstart.mappings.relevance import Estimate
 from headstart.mappings.task_values import TaskValues
 
 NEGLIGIBLE = 1e-9  # a share of the values' variance that is only rounding
-# The exponential's interval leaves out the luck of the tasks drawn, so it needs a higher level.
+# The exponential's interval ignores which tasks were drawn, so it needs a higher level.
 CONFIDENCE = {"jackknife": 0.8, "exponential": 0.99}
 
 Confidence = Annotated[float, Field(ge=0, lt=1)]
 
 
 class Decision(NamedTuple):
-    """A row of the table `features`: what became of a feature, and on what evidence."""
+    """A selector's verdict on one feature, and a row of `results.tables["features"]`.
+
+    feature, kept: its name, and whether the potential may depend on it.
+    why: the reason, as it is printed.
+    score, low, high: the evidence and its interval, if there is any.
+
+    >>> Decision("x", kept=False, why="the same in every state").kept
+    False
+    """
 
     feature: str
     kept: bool
@@ -38,14 +46,23 @@ class Decision(NamedTuple):
 
 
 class FeatureSelector(Record):
-    """An option of the `feature_selector` group. A subclass defines `select`."""
+    """An option of the `feature_selector` group. A subclass defines `select`.
+
+    Its fields are its settings, and `tasks_needed` is the fewest source tasks that it can use.
+
+    >>> class NoNoise(FeatureSelector):
+    ...     def select(self, values, rng):
+    ...         return [Decision(name, not name.startswith("noise")) for name in values.names]
+    >>> NoNoise().tasks_needed
+    1
+    """
 
     @property
     def tasks_needed(self) -> int:
         return 1
 
     def check(self, features: Sequence[str], tasks: int) -> None:
-        """Refuse, before any work, what this cannot select from."""
+        """Refuse, before any work, features or a number of tasks that this cannot use."""
         if tasks < self.tasks_needed:
             raise SettingError(
                 "feature_selector",
@@ -136,8 +153,8 @@ class FsTek(Elimination):
 
 
 class CrossValidated(FeatureSelector):
-    """Adds the feature that most lowers the potential's error on left-out tasks, while one surely
-    does. Then it removes any that later ones have made needless. Tasks need not share states.
+    """Adds the feature that most lowers the potential's error on left-out tasks, while the gain is
+    significant. Then it removes any that later ones made redundant. Tasks need not share states.
     """
 
     confidence: Confidence = 0.8

@@ -68,7 +68,7 @@ class LookBack(Prior):
         return self.here[action] - owed
 
     def final_bonus(self, agent: int) -> float:
-        return -self.previous[agent]  # or the last potential would stay with the agent for good
+        return -self.previous[agent]  # a terminal state has no potential, so take the last one back
 
     def end_episode(self) -> None:
         for agent in range(self.agents):
@@ -92,7 +92,7 @@ class Shaping(TransferMethod, PotentialLearner):
         super().check(context)
         if self.form == "look_back":
             if isinstance(context.learner, QLearning):
-                problem = "look_back needs an on-policy learner: sarsa or expected_sarsa"
+                problem = "look_back needs an on-policy learner. Use look_ahead, or learner=sarsa"
                 raise SettingError("transfer_method.form", problem)
             if context.task.discount == 0:
                 raise SettingError("domain.discount", "look_back divides by it, so it cannot be 0")

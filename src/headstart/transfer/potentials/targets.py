@@ -16,14 +16,23 @@ from headstart.mappings.context import Context, Source
 
 
 class PotentialTarget(Record):
-    """An option of the `potential_target` group. A subclass defines `solve`, `learn` or both."""
+    """An option of the `potential_target` group. A subclass defines `solve`, `learn` or both.
+
+    >>> class Cautious(PotentialTarget):
+    ...     epsilon: Probability = 0.5  # a field is a setting
+    ...
+    ...     def solve(self, models, context):
+    ...         return Planner(models).optimal(self.epsilon)
+    >>> Cautious(epsilon=0.2).epsilon
+    0.2
+    """
 
     def check(self, sources: Sequence[Source], solved: bool) -> None:
         """Refuse, before any work, sources whose values this cannot find."""
 
     def solve(self, models: Sequence[Model], context: Context) -> list[PolicyValues]:
         """From exact models: each source's values, and the policy that they are the values of."""
-        problem = f"{type(self).__name__} cannot solve a model: use 'learned'"
+        problem = f"{type(self).__name__} cannot solve a model. Set this to learned"
         raise SettingError("transfer_method.sources", problem)
 
     def learn(self, sources: Sequence[Source], context: Context) -> list[Experience]:
@@ -32,8 +41,8 @@ class PotentialTarget(Record):
 
 
 class Optimal(PotentialTarget):
-    """A learned source stands in with what its learner found: Q-learning's estimate of the
-    optimal values, or Sarsa's, which tends to them as its exploration decays.
+    """Each source's optimal values. For a learned source these are Q-learning's estimate of
+    them, or Sarsa's, which tends to them as its exploration decays.
     """
 
     def solve(self, models: Sequence[Model], context: Context) -> list[PolicyValues]:

@@ -144,7 +144,7 @@ class WithoutExtraVariable(Unwrapped):
 
 
 class Forcing(Prior):
-    """Has the advice followed for the first episodes, while Q starts at `initial_value`."""
+    """Forces the advice on the learner in the first episodes, while Q starts at `initial_value`."""
 
     advice: Advice
     forced: int  # episodes still to go

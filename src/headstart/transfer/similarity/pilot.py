@@ -13,7 +13,7 @@ MAX_STEPS = 10_000_000  # every transition is kept
 
 
 class Piloted(Arm):
-    """An arm that runs its pilot too, so that the prediction can be held against the outcome."""
+    """An arm that runs its pilot too, so that the prediction can be compared with the outcome."""
 
     pilot_steps: Count
 

@@ -1,4 +1,4 @@
-"""Predicting a source's benefit from pilots, and holding the prediction against the outcome.
+"""Predicting a source's benefit from pilots, and comparing the prediction with the outcome.
 
 A pilot's gap is how far its performance falls short of the threshold. The head start is the share
 of scratch's gap that the source closes, h = 1 - gap / scratch's gap, and no less than -1. With a
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from headstart.analysis.manifest import ArmInfo, Scoring
     from headstart.analysis.results import Results
 
-CLEAR = 0.1  # a predicted benefit nearer to 0 than this calls for no verdict
+CLEAR = 0.1  # a predicted benefit nearer to 0 than this gets no verdict
 
 
 def performance(pilots: pd.DataFrame, scoring: "Scoring") -> pd.Series:
