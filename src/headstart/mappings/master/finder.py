@@ -181,7 +181,7 @@ def group(part: Array, variables: int, related: Array) -> Array:
 
 
 def same_widths(target: Sample, source: Sample) -> Array:
-    """The pairs of variables with one usual tile width. One with no such partner may pair with any."""
+    """The pairs of variables with equal tile widths. One that has no equal may pair with any."""
     ours, theirs = (
         np.array([sample.task.variables[i].width for i in sample.variables], float)
         for sample in (target, source)
