@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from headstart.core.compile.compiler import Component, components, interpreted
+from headstart.core.compile.compiler import Buffer, Component, components, interpreted
 from headstart.core.errors import ensure
 from headstart.core.fingerprint import is_ours
 from headstart.core.records import Array
@@ -39,9 +39,9 @@ class Checks(NoChecks):
 
     parts: tuple[Any, ...]  # the task and the agent, in a tuple so that compiled code skips them
     actions: int = field(init=False)
-    discrete: Array = field(init=False)
-    low: Array = field(init=False)
-    high: Array = field(init=False)
+    discrete: Buffer = field(init=False)
+    low: Buffer = field(init=False)
+    high: Buffer = field(init=False)
 
     def __post_init__(self) -> None:
         task = self.parts[0]
@@ -73,10 +73,11 @@ class Checks(NoChecks):
     def check_state(self, state: Array, first: bool, terminal: bool) -> None:
         """Features clip a continuous variable, and no table is indexed by a terminal state."""
         for d in range(len(state)):
-            value = float(state[d])
-            fine = math.isfinite(value)
-            if fine and self.discrete[d] and not terminal:
-                fine = self.low[d] <= value <= self.high[d] and value == math.floor(value)
+            value = state[d]
+            if self.discrete[d] and not terminal:
+                fine = self.low[d] <= value <= self.high[d] and value == int(value)
+            else:
+                fine = math.isfinite(value)
             if not fine:
                 self.bad_state(d, value, first)
 
