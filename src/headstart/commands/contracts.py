@@ -201,8 +201,8 @@ def learning(arm: Arm, cache: Cache) -> Transitions:
 
 def logging(arm: Arm, cache: Cache, original: Budget) -> None:
     """A user's `learn` must log what is scored, for the kind of budget that the run gives it."""
-    length = {} if original.steps else {"episodes": 2, "steps": None}
-    budget = replace(arm.budget, evaluate_every=original.evaluate_every and 1, **length)
+    steps, every = original.steps and arm.budget.steps, original.evaluate_every and 1
+    budget = replace(arm.budget, episodes=2, steps=steps, evaluate_every=every)
     replace(arm, budget=budget).replicate(0, 1, cache)
 
 

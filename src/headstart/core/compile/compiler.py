@@ -83,7 +83,8 @@ def components(component: Component) -> list[Component]:
     """A component and all that it holds, in its settings or its working state."""
     found = [component]
     for each in found:
-        for name in _layout(type(each)).others:
+        cls: type = type(each)
+        for name in _layout(cls).others:
             if isinstance(inner := getattr(each, name, None), Component) and inner not in found:
                 found.append(inner)
     return found
