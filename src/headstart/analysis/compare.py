@@ -1,68 +1,94 @@
-"""Summaries of arms, and paired comparisons of each arm with its baseline."""
+"""Paired comparisons of two arms."""
 
-from typing import Any
+from collections.abc import Iterable, Iterator
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
-from headstart.analysis.manifest import ArmInfo
-from headstart.analysis.statistics import ALPHA, PERMUTATIONS, holm, interval, sign_flip_test
+from headstart.analysis.estimates import TOO_FEW, Estimate, Metric, difference, estimate
+from headstart.analysis.metrics import area, extent
+from headstart.analysis.runs import TIMES, Runs
+from headstart.analysis.statistics import ALPHA, holm, smallest_p
 
-TIMES = ("time_to_threshold", "time_to_hold", "total_time")  # for these, less is better
 COMPARED = (*TIMES, "initial_performance", "final_performance", "area")
-COLUMNS = ("arm", "baseline", "metric", "pairs", "difference", "low", "high", "p")
+COLUMNS = ["arm", "baseline", "metric", "pairs", "difference", "low", "high", "p"]
+UNCLEAR = "no clear difference"
 
 
-def summarise(arm: ArmInfo, own: pd.DataFrame, baseline: pd.DataFrame | None) -> dict[str, Any]:
-    """One row of the summary, from frames of metrics indexed by replicate."""
-    row: dict[str, Any] = {"arm": arm.label, "baseline": arm.baseline, "replicates": len(own)}
-    row |= {name: int(own[name].sum()) for name in ("diverged", "reached", "held")}
-    for name in (*TIMES, "final_performance", "area"):
-        values = own[name].to_numpy(float)
-        row[name], row[f"{name}_low"], row[f"{name}_high"] = interval(values)
-    for name in ("source_time", "exploration_time", "initial_performance", "total_reward"):
-        row[name] = own[name].mean()
-    row |= {name: own[name].iloc[0] for name in ("horizon", "hold_horizon", "floor")}
-    row["jumpstart"] = row["area_gain"] = row["transfer_ratio"] = np.nan
-    if baseline is not None:
-        row["jumpstart"] = (own.initial_performance - baseline.initial_performance).mean()
-        row["area_gain"] = gain = (own.area - baseline.area).mean()
-        above_floor = (baseline.area - row["floor"]).where(own.area.notna()).mean()
-        row["transfer_ratio"] = 1 + gain / above_floor if above_floor > 0 else np.nan
-    if arm.scoring.seconds_per_step:
-        row["hours_to_threshold"] = row["time_to_threshold"] * arm.scoring.time_scale
-        row["total_hours"] = row["total_time"] * arm.scoring.time_scale
-    return row
+class Pair:
+    """Two arms on the replicates that both have. Nothing here depends on a third arm."""
+
+    def __init__(self, runs: Runs, arm: str, baseline: str, family: str = "") -> None:
+        self.runs, self.arm, self.baseline = runs, arm, baseline
+        self.family = family  # the comparisons among which chance findings are corrected for
+        self.shared = np.intersect1d(*(runs.metrics_of(label).index for label in (arm, baseline)))
+
+    @cached_property
+    def differences(self) -> dict[str, Estimate]:
+        """The arm minus the baseline, for each metric that both have."""
+        found = {name: estimate(difference, self.metrics(name)) for name in COMPARED}
+        return {name: each for name, each in found.items() if each.replicates}
+
+    def metrics(self, name: str) -> list[Metric]:
+        """The arm's, and the baseline's."""
+        both = [self.runs.metric(label, name) for label in (self.arm, self.baseline)]
+        if name == "area":
+            both = self._over_common_budget(both)
+        return [on_replicates(metric, self.shared)._replace(scale=name) for metric in both]
+
+    def _over_common_budget(self, areas: list[Metric]) -> list[Metric]:
+        arms = [self.runs.arm(label) for label in (self.arm, self.baseline)]
+        curves = [self.runs.curves[arm.label].values() for arm in arms]
+        widths = [extent(each, arm.scoring) for each, arm in zip(curves, arms, strict=True)]
+        if len({(arm.scoring.in_steps, arm.scoring.evaluate_every) for arm in arms}) == 1:
+            for i in (i for i, width in enumerate(widths) if width > min(widths) > 0):
+                values = [area(curve, arms[i].scoring, min(widths)) for curve in curves[i]]
+                areas[i] = areas[i]._replace(values=np.array(values))
+        return areas
 
 
-def compare(arms: list[ArmInfo], metrics: dict[str, pd.DataFrame]) -> pd.DataFrame:
-    """A row for each arm and metric: the mean of arm - baseline over paired replicates."""
-    rows = []
-    for arm in arms:
-        if arm.baseline != arm.label and arm.baseline in metrics:
-            paired = metrics[arm.label][list(COMPARED)] - metrics[arm.baseline][list(COMPARED)]
-            differences = paired.dropna(how="all").to_numpy(float).T
-            for name, values, p in zip(
-                COMPARED, differences, sign_flip_test(differences), strict=True
-            ):
-                if pairs := int(np.isfinite(values).sum()):
-                    rows.append((arm.label, arm.baseline, name, pairs, *interval(values), p))
-    frame = pd.DataFrame(rows, columns=COLUMNS)
-    # Each metric answers its own question, so each is a family of tests across the arms.
-    families = frame.groupby("metric").p
+def on_replicates(metric: Metric, replicates: np.ndarray) -> Metric:
+    kept = np.isin(metric.replicates, replicates)
+    return Metric(*(part[kept] if isinstance(part, np.ndarray) else part for part in metric))
+
+
+def pairs_to_compare(runs: Runs) -> Iterator[Pair]:
+    """Each arm with its baseline, and with its placebo.
+
+    Those with a placebo in them are corrected apart, so that adding placebos changes no verdict.
+    """
+    placebos = {arm.placebo for arm in runs.arms}
+    for arm in runs.arms:
+        if arm.baseline != arm.label and arm.baseline in runs.outcomes:
+            yield Pair(runs, arm.label, arm.baseline, "placebo" * (arm.label in placebos))
+        if arm.placebo in runs.outcomes and arm.placebo != arm.baseline:
+            yield Pair(runs, arm.label, arm.placebo, "against placebo")
+
+
+def comparisons(pairs: Iterable[Pair]) -> pd.DataFrame:
+    """A row for each pair and metric. Each metric is a question, and so a family, of its own."""
+    found = [(pair, *item) for pair in pairs for item in pair.differences.items()]
+    frame = pd.DataFrame(
+        [(p.arm, p.baseline, name, e.replicates, *e[:3], e.p) for p, name, e in found],
+        columns=COLUMNS,
+    )
+    families = frame.p.groupby(np.array([f"{pair.family} {name}" for pair, name, _ in found]))
     frame["p_holm"] = families.transform(lambda p: holm(p.to_numpy()))
-    sizes = families.transform("size")
     frame["verdict"] = [
-        verdict(row, size) for row, size in zip(frame.itertuples(), sizes, strict=True)
+        verdict(name, each, p, size)
+        for (_, name, each), p, size in zip(
+            found, frame.p_holm, families.transform("size"), strict=True
+        )
     ]
     return frame
 
 
-def verdict(row: Any, family: int) -> str:
-    if row.p_holm <= ALPHA:
-        return "better" if (row.difference < 0) == (row.metric in TIMES) else "worse"
-    if family * 2.0 ** (1 - row.pairs) > ALPHA:  # the smallest p that so few pairs can give
-        return "too few replicates"
-    if family * 2 / (PERMUTATIONS + 1) > ALPHA:
-        return "too many comparisons"
-    return "no clear difference"
+def verdict(metric: str, found: Estimate, p_holm: float, family: int) -> str:
+    """That of the claim "the arm is better", unless the correction for `family` tests undoes it."""
+    place = found.lies(below=0) if metric in TIMES else found.lies(above=0)
+    if place in ("inside", "outside") and p_holm <= ALPHA:
+        return "better" if place == "inside" else "worse"
+    if place == TOO_FEW or family * 2.0 ** (1 - found.replicates) > ALPHA:
+        return TOO_FEW
+    return "too many comparisons" if family * smallest_p(found.replicates) > ALPHA else UNCLEAR

@@ -18,6 +18,8 @@ class Curve(NamedTuple):
     every: int  # learning episodes to a point
     end: int  # all learning steps, an unfinished last episode included
     diverged: bool
+    # If performance is how long an episode lasts, as in Keepaway: what one step adds to it.
+    per_step: float | None
 
     @property
     def usable(self) -> bool:
@@ -44,14 +46,16 @@ class Band(NamedTuple):
 
 def curve(outcome: Outcome, scoring: Scoring) -> Curve:
     scored = outcome["evaluations" if scoring.evaluate_every else "episodes"]
+    per_step = (scoring.seconds_per_step or 1.0) if scoring.by_duration else 1.0
+    performance = scored["steps"] * per_step if scoring.by_duration else scored["return"]
+    lasting = scoring.by_duration or np.array_equal(performance, scored["steps"])
     return Curve(
-        scored["steps"] * (scoring.seconds_per_step or 1.0)
-        if scoring.by_duration
-        else scored["return"],
+        performance,
         outcome["episodes"]["steps"],
         scoring.evaluate_every or 1,
         int(outcome["run"]["steps"][0]),
         bool(outcome["run"]["diverged"][0]),
+        per_step if lasting and not (scoring.evaluate_every or scoring.block) else None,
     )
 
 

@@ -54,6 +54,7 @@ class ArmInfo(Record):
     title: str  # of that panel
     config: dict[str, Any]
     command: str = ""  # a shell command that runs this arm alone, with its baseline
+    placebo: str | None = None  # the label of the arm that runs its method without the knowledge
 
 
 class Manifest(Record):

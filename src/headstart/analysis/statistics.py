@@ -1,66 +1,100 @@
-"""Intervals and tests over replicates. Resampling is seeded, so a report never changes."""
+"""Intervals and tests for a mean over replicates. Resampling is seeded, so a report never changes.
+
+A value lies outside the interval only if two tests both reject it.
+
+- The sign-flip permutation test is exact for paired arms that differ only in their seeds. Its
+  interval is given by the means of the subsets of the sample (Hartigan 1969).
+- The studentised bootstrap allows for skew, which times to a threshold usually have.
+"""
+
+from functools import lru_cache
 
 import numpy as np
-from scipy import stats
+from scipy.special import ndtri, stdtr, stdtrit
 
 from headstart.core.records import Array
 
 ALPHA = 0.05
-RESAMPLES = 1999
-PERMUTATIONS = 9999
+FEWEST = 6  # replicates for a verdict. Five pairs that all agree still have p = 0.0625
+RESAMPLES = 9999
+# The share of each test's level that is used. At its full level, the bootstrap covers the mean of
+# 25 lognormal times in only 93% of samples.
+LEVELS = (1.0, 0.6)
 MANY = 500  # beyond this, resampling takes long and only finds the t interval again
-BATCH = 500_000  # resampled values held at once
 
 
 def t_quantile(n: int) -> float:
-    return float(stats.t.ppf(1 - ALPHA / 2, n - 1))
-
-
-def expanded_level(n: int) -> float:
-    """The percentile level at which a bootstrap interval of n values covers 95% (Hesterberg 2015).
-
-    The plain percentile interval is too narrow for few replicates: it covers about 90% at n = 10.
-    """
-    return float(1 - 2 * stats.norm.sf(np.sqrt(n / (n - 1)) * t_quantile(n)))
+    return float(stdtrit(n - 1, 1 - ALPHA / 2))
 
 
 def interval(values: Array) -> tuple[float, float, float]:
-    """The mean of the values that are not NaN, and its 95% bootstrap interval."""
+    """The mean of the values that are not NaN, and its 95% interval."""
     values = values[~np.isnan(values)]
     n = len(values)
     if n < 2:
         return (values[0] if n else np.nan), np.nan, np.nan
     if values.min() == values.max():
         return values[0], values[0], values[0]
-    if n > MANY:
-        margin = t_quantile(n) * stats.sem(values)
+    if not FEWEST <= n <= MANY:
+        margin = t_quantile(n) * values.std(ddof=1) / np.sqrt(n)
         return values.mean(), values.mean() - margin, values.mean() + margin
-    found = stats.bootstrap(
-        (values,),
-        np.mean,
-        n_resamples=RESAMPLES,
-        batch=max(1, BATCH // n),
-        confidence_level=min(expanded_level(n), 1 - 1e-9),
-        method="percentile",
-        rng=np.random.default_rng(0),
-    ).confidence_interval
-    return values.mean(), found.low, found.high
+    low, high = np.inf, -np.inf
+    for means, level in zip(_plausible_means(values), LEVELS, strict=True):
+        k = int(level * ALPHA / 2 * (len(means) + 1))
+        means.sort()
+        low, high = min(low, means[k - 1]), max(high, means[-k])
+    return values.mean(), low, high
 
 
-def sign_flip_test(differences: Array) -> Array:
-    """Two-sided permutation p-values that each row of paired differences is centred on zero."""
-    rows, n = differences.shape
-    if n < 2:
-        return np.ones(rows)
-    return stats.permutation_test(
-        (np.nan_to_num(differences),),  # a pair without a value adds nothing to either side
-        np.sum,
-        permutation_type="samples",
-        n_resamples=PERMUTATIONS,
-        batch=max(1, BATCH // differences.size),
-        axis=1,
-        rng=np.random.default_rng(0),
-    ).pvalue
+def p_value(values: Array) -> float:
+    """Two-sided, for a mean of zero. It is at most 0.05 just when `interval` leaves zero out."""
+    n, values = len(values), values * np.sign(values.mean())
+    if n < 2 or not values.any():
+        return 1.0
+    if n > MANY:
+        spread = values.std(ddof=1) / np.sqrt(n)
+        return float(2 * stdtr(n - 1, -values.mean() / spread)) if spread else 0.0
+    tails = [(1 + np.sum(means <= 0)) / (1 + len(means)) for means in _plausible_means(values)]
+    return min(2 * float(np.divide(tails, LEVELS).max()), 1.0)
+
+
+def smallest_p(n: int) -> float:
+    """The smallest p-value that n pairs can give."""
+    return 0.0 if n > MANY else 2 / min(2**n, min(LEVELS) * (RESAMPLES + 1))
+
+
+def _plausible_means(values: Array) -> tuple[Array, Array]:
+    """For each of the two tests, values of the mean whose quantiles are its interval."""
+    n, mean = len(values), values.mean()
+    subsets, resamples = _weights(n)
+    if values.min() == values.max():
+        return subsets @ values, np.full(RESAMPLES, mean)
+    scaled = (values - mean) / values.std()
+    shifts = resamples @ scaled
+    # A resample of equal values has no spread, and its t must stay finite.
+    spreads = np.sqrt(np.maximum(resamples @ scaled**2 - shifts**2, 1 / n))
+    return subsets @ values, mean - values.std() * shifts / spreads
+
+
+@lru_cache(maxsize=4)
+def _weights(n: int) -> tuple[Array, Array]:
+    """Matrices whose rows average a subset of n values, and a bootstrap resample of them."""
+    rng = np.random.default_rng(0)
+    if 2**n <= RESAMPLES:
+        members = np.arange(2**n)[:, None] >> np.arange(n) & 1
+    else:
+        members = rng.integers(2, size=(RESAMPLES, n))
+    members = members[members.any(axis=1)]
+    counts = rng.multinomial(n, np.full(n, 1 / n), RESAMPLES)
+    return members / members.sum(axis=1, keepdims=True), counts / n
+
+
+def share_interval(share: float, n: int) -> tuple[float, float]:
+    """Wilson's 95% interval for a share of n replicates."""
+    extra = ndtri(1 - ALPHA / 2) ** 2 / n
+    margin = np.sqrt(extra * share * (1 - share) + extra**2 / 4)
+    low, high = ((share + extra / 2 + side * margin) / (1 + extra) for side in (-1, 1))
+    return (low if share > 0 else 0.0), (high if share < 1 else 1.0)
 
 
 def holm(p: Array) -> Array:
@@ -69,9 +103,3 @@ def holm(p: Array) -> Array:
     adjusted = np.empty(len(p))
     adjusted[order] = np.maximum.accumulate(p[order] * np.arange(len(p), 0, -1))
     return np.minimum(adjusted, 1.0)
-
-
-def kaplan_meier(times: Array, reached: Array) -> tuple[Array, Array]:
-    """The times at which the share that has reached the threshold changes, and that share."""
-    estimate = stats.ecdf(stats.CensoredData.right_censored(times, ~reached)).cdf
-    return estimate.quantiles, estimate.probabilities

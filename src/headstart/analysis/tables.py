@@ -3,23 +3,19 @@
 import re
 import textwrap
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import Any
 
 import pandas as pd
 
-from headstart.analysis.claims import number
+from headstart.analysis.features import declared
 from headstart.analysis.manifest import ArmInfo, Scoring
+from headstart.analysis.numbers import number, time_cell, with_interval
 from headstart.analysis.results import Results
-from headstart.transfer.potentials import kept_features as features
+from headstart.analysis.runs import TIMES
+from headstart.analysis.verdicts import NAMES, knowledge
+from headstart.analysis.verdicts import describe as describe
 
-NAMES = {
-    "time_to_threshold": "time to threshold",
-    "time_to_hold": "time to hold",
-    "total_time": "total time",
-    "initial_performance": "jumpstart",
-    "final_performance": "final performance",
-    "area": "area",
-}
 LATEX = {character: f"\\{character}" for character in "&%$#_{}"} | {
     "\\": r"\textbackslash{}",
     "~": r"\textasciitilde{}",
@@ -35,34 +31,24 @@ LATEX = {character: f"\\{character}" for character in "&%$#_{}"} | {
     "γ": r"$\gamma$",
     "Φ": r"$\Phi$",
     "→": r"$\to$",
+    "≤": r"$\le$",
 }
 WIDTH = 100
-OPTIONAL = ("comparisons.csv", "claims.csv", "features.csv")  # written only if they have rows
-
-
-def with_interval(value: float, low: float, high: float) -> str:
-    return number(value) + ("" if pd.isna(low) else f" [{number(low)}, {number(high)}]")
 
 
 def summary_rows(summary: pd.DataFrame, scoring: Scoring) -> list[list[str]]:
     """A header, and a row for each arm."""
-    rows = []
+    rows, scale = [], scoring.time_scale
+    arm: Any
     for arm in summary.to_dict("records"):
-
-        def ranged(name: str, scale: float = 1.0, arm: Any = arm) -> str:
-            return with_interval(*(arm[name + end] * scale for end in ("", "_low", "_high")))
-
         row = {"arm": arm["arm"], "replicates": str(arm["replicates"])}
         if scoring.threshold is not None:
-            unknown_cost = pd.isna(arm["source_time"])
             del row["replicates"]
             row["reached"] = f"{arm['reached']}/{arm['replicates']}"
-            row["time to threshold"] = ranged("time_to_threshold", scoring.time_scale)
+            row["time to threshold"] = time_cell(arm, "time_to_threshold", scale)
             row["held"] = f"{arm['held']}/{arm['replicates']}"
-            row["time to hold"] = number(arm["time_to_hold"] * scoring.time_scale)
-            row["total time"] = (
-                "unknown" if unknown_cost else number(arm["total_time"] * scoring.time_scale)
-            )
+            row["time to hold"] = time_cell(arm, "time_to_hold", scale, ranged=False)
+            row["total time"] = time_cell(arm, "total_time", scale, ranged=False)
         row["jumpstart"] = number(arm["jumpstart"])
         row["final"] = number(arm["final_performance"])
         row["area gain"] = number(arm["area_gain"])
@@ -75,46 +61,58 @@ def summary_rows(summary: pd.DataFrame, scoring: Scoring) -> list[list[str]]:
 
 def notes(summary: pd.DataFrame, scoring: Scoring) -> str:
     """What a reader needs in order to read the summary."""
-    first, parts = summary.iloc[0], [f"{scoring.performance_name}, in {scoring.episode_kind}."]
+    parts = [f"{scoring.performance_name}, in {scoring.episode_kind}."]
     if scoring.threshold is not None:
         parts.append(
-            f"Threshold {number(scoring.threshold)} over {scoring.window:,} episodes. "
-            f"Times are means in {scoring.time_unit}, with 95% bootstrap intervals."
+            f"The threshold is a mean of {number(scoring.threshold)} over {scoring.window:,} "
+            f"episodes. Times are means in {scoring.time_unit}, with 95% intervals."
         )
-        for count, limit, name in (
-            ("reached", "horizon", "threshold"),
-            ("held", "hold_horizon", "hold"),
-        ):
-            if (summary[count] < summary.replicates).any():
-                cap = number(first[limit] * scoring.time_scale)
-                parts.append(f"Not every run {count} it, so times to {name} are capped at {cap}.")
-    if (summary.arm != summary.baseline).any():
-        parts.append(f"The transfer ratio is of areas above {number(first.floor)}.")
+        bounds = set(summary[[f"{name}_bound" for name in TIMES]].to_numpy().flat)
+        if (summary.held < summary.replicates).any():
+            parts.append("A run that never arrives counts as the slowest of its arm.")
+        if ">" in bounds:
+            parts.append('">" marks a time at which most runs had not arrived.')
+        if "<" in bounds:
+            parts.append('"≤" marks runs that mostly arrived as soon as their window was full.')
+    if len(floors := summary.floor[summary.arm != summary.baseline].dropna().unique()):
+        floor = number(floors[0]) if len(floors) == 1 else "the worst episode of the two arms"
+        parts.append(f"The transfer ratio is of areas above {floor}.")
     if summary.diverged.any():
-        parts.append("Diverged runs count as never reaching it, and are left out of performance.")
+        parts.append("Diverged runs count as never arriving, and are left out of performance.")
     return " ".join(parts)
 
 
-def comparison_rows(comparisons: pd.DataFrame, scoring: Scoring) -> list[list[str]]:
-    rows = [["arm - baseline", "metric", "paired difference", "p (Holm)", "verdict"]]
-    if comparisons.arm.nunique() > 2:  # comparisons.csv has the rest
-        comparisons = comparisons[comparisons.metric.isin(["time_to_threshold", "area"])]
-    previous = None
-    for row in comparisons.itertuples():
-        scale = scoring.time_scale if "time" in row.metric else 1.0
-        pair = f"{row.arm} - {row.baseline}"
-        difference = with_interval(row.difference * scale, row.low * scale, row.high * scale)
-        rows.append(
-            [
-                pair * (pair != previous),
-                NAMES[row.metric],
-                difference,
-                f"{row.p_holm:.2g}",
-                row.verdict,
-            ]
-        )
-        previous = pair
-    return rows
+def unscored(results: Results, panel: list[ArmInfo]) -> list[str]:
+    """A line for each arm that has runs without a single scored episode."""
+    lines = []
+    for arm in panel:
+        curves = results.curves[arm.label].values()
+        if count := sum(not (len(curve.performance) or curve.diverged) for curve in curves):
+            lines.append(
+                f"{count} of {len(curves)} replicates of {arm.label} finished no scored episode, "
+                "so they have no performance. Raise target.steps, or end long episodes with "
+                "domain.max_steps."
+            )
+    return lines
+
+
+def comparison_rows(results: Results, panel: list[ArmInfo]) -> list[list[str]]:
+    """Each arm against its baseline. comparisons.csv has the rest, and the placebos."""
+    placebos = {arm.placebo for arm in panel}
+    arms = [arm for arm in panel if arm.baseline != arm.label and arm.label not in placebos]
+    rows = []
+    for arm in arms:
+        pair = f"{arm.label} - {arm.baseline}"
+        for metric, row in results.comparison(arm.label, arm.baseline).items():
+            if len(arms) <= 2 or metric in ("time_to_threshold", "area"):
+                scale = arm.scoring.time_scale if metric in TIMES else 1.0
+                difference = with_interval(*(scale * row[k] for k in ("difference", "low", "high")))
+                rows.append(
+                    [pair, NAMES[metric], difference, f"{row['p_holm']:.2g}", row["verdict"]]
+                )
+                pair = ""
+    header = ["arm - baseline", "metric", "paired difference", "p (Holm)", "verdict"]
+    return [header, *rows] if rows else []
 
 
 def aligned(rows: list[list[str]], left: tuple[int, ...] = (0,)) -> str:
@@ -133,16 +131,20 @@ def of(frame: pd.DataFrame, panel: list[ArmInfo]) -> pd.DataFrame:
 
 
 def text(results: Results) -> str:
-    blocks, selected = [], features.summary(results)
+    blocks = []
     for panel in results.panels:
         summary, scoring, title = of(results.summary, panel), panel[0].scoring, panel[0].title
         blocks.append(f"== {title if title == results.name else f'{results.name}: {title}'} ==")
         blocks.append(aligned(summary_rows(summary, scoring)))
-        blocks.append(textwrap.fill(notes(summary, scoring), WIDTH))
-        if len(comparisons := of(results.comparisons, panel)):
-            blocks.append(aligned(comparison_rows(comparisons, scoring), left=(0, 1, 4)))
-        if kept := features.rows(of(selected, panel)):
-            blocks.append(aligned(kept, left=(0, 1, 4)))
+        for paragraph in (notes(summary, scoring), *unscored(results, panel)):
+            blocks.append(textwrap.fill(paragraph, WIDTH))
+        if rows := comparison_rows(results, panel):
+            blocks.append(aligned(rows, left=(0, 1, 4)))
+        for answer in filter(None, (knowledge(results, arm.label) for arm in panel)):
+            blocks.append(textwrap.fill(f"Is it knowledge? {answer}", WIDTH))
+        for function in declared("PRINTED").values():
+            if rows := resolve_name(function)(results, [arm.label for arm in panel]):
+                blocks.append(aligned(rows, left=(0, 1, 4)))
     if len(results.claims):
         blocks.append("== Claims ==")
     for claim in results.claims.itertuples():
@@ -200,7 +202,7 @@ def write_csv(frame: pd.DataFrame, path: Path) -> Path:
 def save_all(results: Results, folder: Path) -> list[Path]:
     claims = results.claims[["claim", "published", "measured", "verdict"]]
     frames = {"summary": results.summary, "comparisons": results.comparisons, "claims": claims}
-    frames["features"] = features.summary(results)
+    frames |= {name: resolve_name(table)(results) for name, table in declared("TABLES").items()}
     paths = [write_csv(f, folder / f"{name}.csv") for name, f in frames.items() if len(f)]
     (folder / "summary.tex").write_text(latex(results), encoding="utf-8")
     return [*paths, folder / "summary.tex"]

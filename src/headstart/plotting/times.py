@@ -11,7 +11,6 @@ from matplotlib.lines import Line2D
 
 from headstart.analysis.manifest import Scoring
 from headstart.analysis.results import Results
-from headstart.analysis.statistics import kaplan_meier
 from headstart.plotting import style, wording
 from headstart.plotting.sheet import MAX_PANELS, Handles, Sheet
 from headstart.plotting.style import Looks
@@ -21,12 +20,13 @@ MAX_ROWS, SLOWEST = 24, 6
 NAME_WIDTH = 56
 WIDE = 20  # the ratio of the longest time to the shortest beyond which an axis is logarithmic
 UNKNOWN = "†"
+BOUNDS = {">": "later than this: most runs never arrived", "<": "at most this: the first window"}
 
 Timed = list[tuple[Panel, pd.DataFrame]]
 
 
 def time_to_threshold(results: Results) -> Figure | None:
-    """For each task, the arms' mean times on the left and Kaplan-Meier curves on the right."""
+    """For each task, the arms' mean times on the left and the share that has arrived on the right."""
     scored = _scored(results)
     reached = [(task, rows) for task, rows in scored if rows.reached.any()]
     if not (shown := reached[:MAX_PANELS]):
@@ -36,7 +36,9 @@ def time_to_threshold(results: Results) -> Figure | None:
     for left, right, (task, rows) in zip(sheet.panels[::2], sheet.panels[1::2], shown, strict=True):
         if len(rows) > MAX_ROWS:
             left.set_ylabel(f"Fastest {MAX_ROWS - SLOWEST} and slowest {SLOWEST} of {len(rows)}")
-            rows = rows.sort_values("target").iloc[np.r_[: MAX_ROWS - SLOWEST, -SLOWEST:0]]
+            rows = rows.sort_values("target", na_position="last").iloc[
+                np.r_[: MAX_ROWS - SLOWEST, -SLOWEST:0]
+            ]
         looks = style.lines(results, [arm for arm in task.arms if arm.label in rows.index])
         sheet.key |= _means(left, rows, task)
         _names(left, rows, task, looks)
@@ -47,7 +49,7 @@ def time_to_threshold(results: Results) -> Figure | None:
     never = "; ".join(task.title for task, rows in scored if not rows.reached.any())
     return sheet.finish(
         *_caption(results, shown),
-        "On the right are Kaplan-Meier estimates, each in the line beside its arm's name.",
+        "On the right, each arm has the line that stands beside its name.",
         f"No run reached the threshold in {never}." * bool(never),
         wording.first(shown, reached, "tasks"),
     )
@@ -96,26 +98,28 @@ def _times(results: Results, task: Panel) -> pd.DataFrame:
             "high": rows.time_to_threshold_high,
             "exploring": rows.exploration_time,
             "source": rows.source_time.fillna(0),
-            "cap": rows.horizon,
         }
-    )
+    ).where(rows.reached > 0)  # an arm in which no run arrived has no time to draw
     remarks = [
         f"{row.reached}/{row.replicates} " * (row.reached < row.replicates)
         + UNKNOWN * bool(np.isnan(row.source_time))
         for row in rows.itertuples()
     ]
     return (times * task.arms[0].scoring.time_scale).assign(
-        reached=rows.reached, missed=rows.reached < rows.replicates, remark=remarks
+        reached=rows.reached,
+        missed=rows.reached < rows.replicates,
+        bound=rows.time_to_threshold_bound,
+        remark=remarks,
     )
 
 
 def _caption(results: Results, shown: Timed) -> list[str]:
     rows = pd.concat(times for _, times in shown)
     return [
-        f"Means of {wording.replicates(results.summary.replicates)}, with 95% bootstrap intervals "
+        f"Means of {wording.replicates(results.summary.replicates)}, with 95% intervals "
         "of the time in the target.",
-        "A fraction counts the runs that reached the threshold, if some did not. All times in "
-        "that target are then capped where the shortest such run ends." * bool(rows.missed.any()),
+        "A fraction counts the runs that reached the threshold, if some did not. The others "
+        "count as the slowest of their arm." * bool(rows.missed.any()),
         f"{UNKNOWN} The sources' cost in steps is unknown."
         * bool(rows.remark.str.contains(UNKNOWN).any()),
     ]
@@ -145,10 +149,11 @@ def _means(axes: Axes, rows: pd.DataFrame, task: Panel) -> Handles:
             (handles[name],) = axes.plot(
                 x.where(cost > 0), y, marker, color=style.COLOURS[colour], ms=size, zorder=9 / size
             )
-    if rows.missed.any():
-        handles["cap on the time in the target"] = axes.axvline(
-            rows.cap.iloc[0], color=style.INK, lw=0.8, ls=":"
-        )
+    for mark, name in BOUNDS.items():
+        if (bounded := (rows.bound == mark) & (rows.reached > 0)).any():
+            (handles[name],) = axes.plot(
+                rows.target.where(bounded), y, mark, color=style.INK, mfc="white", ms=9, zorder=5
+            )
     _time_axis(axes, "Mean time to threshold", task)
     return handles
 
@@ -173,10 +178,10 @@ def _shares(axes: Axes, results: Results, task: Panel, looks: Looks) -> None:
     )
     for label, look in looks.items():
         runs = results.metrics_of(label)
-        ends = runs.steps.where(~runs.diverged, runs.steps.max())
-        x, share = kaplan_meier(runs.first_reached.fillna(ends).to_numpy(), runs.reached.to_numpy())
-        x = np.r_[earliest, x] * task.arms[0].scoring.time_scale
-        axes.step(x, np.r_[0, share], where="post", **look)
+        arrivals = np.sort(runs.first_reached.dropna())
+        x = np.r_[earliest, arrivals, runs.steps.max()] * task.arms[0].scoring.time_scale
+        counts = np.r_[: len(arrivals) + 1, len(arrivals)]
+        axes.step(x, counts / len(runs), where="post", **look)
     axes.set(ylabel="Share of runs that reached it", ylim=(-0.02, 1.02), yticks=[0, 0.5, 1])
     _time_axis(axes, "Time in the target", task)
 
@@ -207,7 +212,8 @@ def _bars(axes: Axes, rows: pd.DataFrame, published: dict[str, float]) -> Handle
             x[known] + 0.37, theirs, "<", color=style.COLOURS[6], ms=7
         )
     look: dict[str, Any] = {"textcoords": "offset points", "ha": "center", "size": 9}
-    for place, height, remark in zip(x, np.fmax(top, rows.high), rows.remark, strict=True):
+    heights, remarks = np.fmax(top, rows.high).fillna(0), rows.bound + " " + rows.remark
+    for place, height, remark in zip(x, heights, remarks, strict=True):
         axes.annotate(remark, (place, height), (0, 3), **look)
     axes.margins(y=0.08)
     axes.set_xlim(-0.5, len(rows) - 0.45)
