@@ -157,6 +157,11 @@ class Checked(Forwarding):
     actions: Constant[int]
     diverged: bool = field(init=False, default=False)
 
+    def wrap(self, task: Task) -> Task:
+        wrapped = self.prior.wrap(task)
+        self.actions = len(wrapped.actions)
+        return wrapped
+
     def initialise(self, function: Trainable) -> None:
         self.prior.initialise(function)
         if not function.finite():

@@ -83,7 +83,7 @@ class Guarded(TransferMethod):
         starts = range(0, len(context.sources), size)
         return [replace(context, sources=context.sources[i : i + size]) for i in starts]
 
-    def priors(self, context: Context, placebo: bool) -> list[Prior]:
+    def priors(self, context: Context, placebo: bool = False) -> list[Prior]:
         priors, size = [], self.pool_size(context)
         for index, part in enumerate(self.parts(context)):
             prior = self.method.build(part, placebo)
@@ -101,7 +101,7 @@ class Guarded(TransferMethod):
         return priors
 
     def learn(self, context: Context, budget: Budget) -> Experience:
-        return self.guard(self.priors(context, placebo=False), context, budget)
+        return self.guard(self.priors(context), context, budget)
 
     def learn_placebo(self, context: Context, budget: Budget) -> Experience:
         return self.guard(self.priors(context, placebo=True), context, budget)
