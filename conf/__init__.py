@@ -1,1 +1,5 @@
-"""The config groups, shipped as `headstart.conf`."""
+"""The config groups, shipped as `headstart.conf`. Hydra imports this before it reads them."""
+
+from headstart.config import resolvers
+
+resolvers.register()

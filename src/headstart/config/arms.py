@@ -8,7 +8,8 @@ from headstart.analysis.manifest import Scoring
 from headstart.config.build import Built, build
 from headstart.config.command import Overrides
 from headstart.config.composer import Composer
-from headstart.config.declarations import check_declarations
+from headstart.config.declarations import check_budget, check_declarations
+from headstart.config.errors import UnknownOption
 from headstart.core.errors import HeadstartError, SettingError
 from headstart.core.fingerprint import digest
 from headstart.core.records import Record, describe, flatten
@@ -53,6 +54,8 @@ class Planned(Record):
         if key == "target.episodes" and self.built.settings.target.steps:
             return None
         value = self.values.get(key, self.overrides.get(key))
+        if key.startswith("~"):
+            value = key in self.overrides or None
         return str(value) if isinstance(value, list | dict) else value
 
     @cached_property
@@ -81,10 +84,10 @@ def plan_arm(composer: Composer, overrides: Overrides) -> Planned:
         return checked_arm(composer, overrides)
     except SettingError as error:
         if error.key == "transfer_method" and "learner" in overrides and error.key not in overrides:
-            # She chose a learner that cannot take the domain's usual method, which gives way.
+            # The chosen learner cannot take the domain's usual method, so it learns from scratch.
             return plan_arm(composer, overrides | {"transfer_method": "none"})
         group = error.key.removeprefix("source.")
-        if group not in composer.groups or "Allowed:" in error.problem:
+        if group not in composer.groups or isinstance(error, UnknownOption):
             raise
         working = [
             o for o in composer.options(group) if _works(composer, overrides | {error.key: o})
@@ -94,10 +97,12 @@ def plan_arm(composer: Composer, overrides: Overrides) -> Planned:
 
 
 def checked_arm(composer: Composer, overrides: Overrides) -> Planned:
-    built = build(composer, composer.compose(overrides))
-    check_declarations(built.arm)
-    built.arm.check()
-    return Planned(overrides=overrides, built=built)
+    with composer.surroundings():
+        built = build(composer, composer.compose(overrides))
+        check_declarations(built.arm)
+        built.arm.check()
+        check_budget(built.arm, built.settings)
+        return Planned(overrides=overrides, built=built)
 
 
 def _works(composer: Composer, overrides: Overrides) -> bool:

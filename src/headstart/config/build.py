@@ -1,24 +1,25 @@
 """From a resolved config to checked objects."""
 
 import os
+from dataclasses import field, fields
 from importlib import import_module
 from typing import Annotated, Any, Literal
 
+from hydra.utils import get_method
 from pydantic import Field
 
 from headstart.approximators.base import Approximator
-from headstart.config.composer import Composer, Config
+from headstart.config.composer import Composer
+from headstart.config.errors import UnknownKey, UnknownOption
+from headstart.config.usual import Config
 from headstart.core.errors import HeadstartError, SettingError, unknown
 from headstart.core.records import Count, Natural, Record, annotations, flatten
-from headstart.core.records import settings as settings_of
 from headstart.core.task import Task
 from headstart.domains.shuffled import ShuffledTask
 from headstart.learners.base import Budget, Learner
 from headstart.mappings.context import MappingFinder
 from headstart.pipeline import Arm
-from headstart.transfer.auto_budget.budget import AutoBudget, check_source
 from headstart.transfer.base import Scratch, TransferMethod
-from headstart.transfer.similarity.pilot import MAX_STEPS, Piloted
 
 KINDS = {
     "domain": Task,
@@ -31,43 +32,44 @@ MAX_CHAIN = 10
 
 
 class SourceSettings(Record):
-    domain: str | Annotated[list[str], Field(min_length=1)] | None
-    learner: str | None
-    approximator: str | None
+    domain: str | Annotated[list[str], Field(min_length=1)] | None = None
+    learner: str | None = None
+    approximator: str | None = None
     transfer_method: str
     tasks: Annotated[int, Field(ge=1, le=10_000)]
     episodes: Natural | Literal["auto"]
-    steps: Natural | None
+    steps: Natural | None = None
     transitions: Annotated[int, Field(ge=0, le=10_000_000)]
-    settings: dict[str, Any]
+    settings: dict[str, Any] = field(default_factory=dict)
 
 
 class TargetSettings(Record):
     episodes: Count
-    steps: Count | None
-    evaluate_every: Count | None
+    steps: Count | None = None
+    evaluate_every: Count | None = None
     shuffle: bool
-    pilot: Annotated[int, Field(ge=1, le=MAX_STEPS)] | None = None
+    pilot: Count | None = None
 
 
 class ThresholdSettings(Record):
-    value: float | None
+    value: float | None = None
     window: Count
 
 
 class MetricSettings(Record):
-    window: Count | None
-    floor: float | None
+    window: Count | None = None
+    floor: float | None = None
 
 
 class Settings(Record):
-    """The keys of config.yaml. Its comments say what they mean."""
+    """The keys of conf/headstart.yaml. Its comments say what they mean."""
 
-    name: Annotated[str, Field(min_length=1, max_length=80)] | None
+    name: Annotated[str, Field(min_length=1, max_length=80)] | None = None
     seed: Natural
     replicates: Annotated[int, Field(ge=1, le=1_000_000)]
-    threads: Annotated[int, Field(ge=1, le=1024)] | None
-    replicates_per_job: Count | None
+    placebo: bool | None = None
+    threads: Annotated[int, Field(ge=1, le=1024)] | None = None
+    replicates_per_job: Count | None = None
     output_dir: Annotated[str, Field(min_length=1)]
     plot_dir: Annotated[str, Field(min_length=1)]
     figures: bool
@@ -86,6 +88,7 @@ class Settings(Record):
 class Built(Record):
     """One run's config, and the objects that it describes."""
 
+    composed: Config  # with its interpolations unresolved
     config: Config
     settings: Settings
     parts: dict[str, Record]  # by group
@@ -96,10 +99,14 @@ def build(
     composer: Composer, composed: Config, budget: Budget | None = None, depth: int = 0
 ) -> Built:
     config = composer.resolve(composed)
+    handlers = config.pop("handlers")
+    for group in KINDS.keys() - config.keys():
+        options = ", ".join(composer.options(group))
+        raise SettingError(group, f"cannot be left out. Choose one of {options}")
     # The transfer method comes last: it may hold other groups, whose errors should name them.
     groups = sorted((g for g in composer.groups if g in config), key="transfer_method".__eq__)
     for key in config.keys() - {*groups, *annotations(Settings), "choices"}:
-        raise SettingError(key, unknown("key", key, [*composer.groups, *annotations(Settings)]))
+        raise UnknownKey(key, unknown("key", key, [*composer.groups, *annotations(Settings)]))
     for group in groups:
         if not (isinstance(config[group], dict) and "_target_" in config[group]):
             problem = "needs a `_target_` that names a class, or `# @package _global_` at its top"
@@ -108,7 +115,7 @@ def build(
     for group, kind in KINDS.items():
         if not isinstance(parts[group], kind):
             raise SettingError(f"{group}._target_", f"should name a subclass of {kind.__name__}")
-    settings = construct(Settings, {key: config[key] for key in annotations(Settings)}, "")
+    settings = construct(Settings, {k: config[k] for k in annotations(Settings) if k in config}, "")
 
     method, source, target = parts["transfer_method"], settings.source, settings.target
     arm = Arm(
@@ -121,20 +128,23 @@ def build(
     for group in ("domain", "learner", "approximator", "transfer_method"):
         for name in names if group == "domain" else [getattr(source, group)]:
             if name is not None and name not in composer.options(group):
-                raise SettingError(
+                raise UnknownOption(
                     f"source.{group}", unknown("option", name, composer.options(group))
                 )
     if not isinstance(method, Scratch):  # scratch keeps no trace of a source, so all arms share it
         if depth == MAX_CHAIN:
             raise HeadstartError("source.transfer_method: the chain of sources never ends")
         arm.method, arm.mapping, arm.source_tasks = method, parts["mapping"], source.tasks
-        each = _source_budget(source, arm.budget, len(names))
+        each = _source_budget(source)
         arm.sources = tuple(
             _source(composer, composed, name, source, method, each, depth) for name in names
         )
-    if target.pilot and not depth:
-        arm = Piloted(**settings_of(arm), pilot_steps=target.pilot)
-    return Built(config=config, settings=settings, parts=parts, arm=arm)
+    leaves = flatten(config)
+    for handler in handlers:
+        key, _, wanted = handler["when"].partition("=")
+        if leaves.get(key) == wanted if wanted else leaves.get(key) is not None:
+            arm = get_method(handler["call"])(arm, leaves[key])
+    return Built(composed=composed, config=config, settings=settings, parts=parts, arm=arm)
 
 
 def _target_budget(target: TargetSettings) -> Budget:
@@ -146,15 +156,10 @@ def _target_budget(target: TargetSettings) -> Budget:
     )
 
 
-def _source_budget(source: SourceSettings, target: Budget, domains: int) -> Budget:
-    limits: dict[str, Any] = {"steps": source.steps, "transitions": source.transitions}
-    if source.episodes != "auto":
-        return Budget(episodes=source.episodes if source.steps is None else 0, **limits)
-    if target.steps is None and not target.episodes:
-        raise SettingError("source.episodes", "auto needs a target with a budget in numbers")
-    # Only the length of the target's budget matters, so arms that differ otherwise share sources.
-    length = Budget(episodes=target.episodes, steps=target.steps)
-    return AutoBudget(episodes=0, target=length, rivals=domains * source.tasks, **limits)
+def _source_budget(source: SourceSettings) -> Budget:
+    counted = source.steps is None and isinstance(source.episodes, int)
+    episodes = int(source.episodes) if counted else 0
+    return Budget(episodes=episodes, steps=source.steps, transitions=source.transitions)
 
 
 def _source(
@@ -166,7 +171,7 @@ def _source(
     budget: Budget,
     depth: int,
 ) -> Arm:
-    """A source is the run that its own domain gives, save for what it takes from the target."""
+    """A source has its own domain's usual settings, except in the groups that it shares."""
     shared = {*method.shares, *(("domain", "learner", "approximator") if domain is None else ())}
     chosen = {"domain": domain, "learner": source.learner, "approximator": source.approximator}
     chosen = {group: option for group, option in chosen.items() if option is not None}
@@ -175,12 +180,9 @@ def _source(
     try:
         inherited = {group: target["choices"][group] for group in shared}
         composed = composer.compose(inherited | overrides, like={g: target[g] for g in shared})
-        arm = build(composer, composed, budget, depth + 1).arm
+        return build(composer, composed, budget, depth + 1).arm
     except SettingError as error:
-        raise SettingError(f"source.settings.{error.key}", error.problem) from None
-    if isinstance(budget, AutoBudget):
-        check_source(arm)
-    return arm
+        raise type(error)(f"source.settings.{error.key}", error.problem) from None
 
 
 def instantiate(node: Any, key: str) -> Any:
@@ -204,13 +206,18 @@ def construct(cls: Any, given: Config, prefix: str) -> Any:
     """`cls(**given)`, with sections made into records and errors naming the whole key."""
     try:
         given = {str(name): value for name, value in given.items()}
+        known = [each.name for each in fields(cls) if each.init]
+        for name in given.keys() - {*known}:
+            raise UnknownKey(name, unknown("key", name, known))
         for name, hint in annotations(cls).items():
             if isinstance(given.get(name), dict) and hint in SECTIONS:
                 given[name] = construct(hint, given[name], f"{name}.")
+            elif name in given and hint in SECTIONS:
+                raise SettingError(name, "is a section. Set one of its keys")
         return cls(**given)
     except SettingError as error:
         key = error.key if error.key.startswith(prefix) else prefix + error.key
-        raise SettingError(key, error.problem) from None
+        raise type(error)(key, error.problem) from None
 
 
 SECTIONS = (SourceSettings, TargetSettings, ThresholdSettings, MetricSettings)

@@ -2,25 +2,30 @@
 
 import argparse
 import math
+import re
 import shlex
 from collections.abc import Iterable, Sequence
 from itertools import islice, product
-from typing import Any, NoReturn
+from typing import Any, NamedTuple, NoReturn
 
-from hydra._internal.utils import get_args_parser
 from hydra.core.config_loader import ConfigLoader
 from hydra.core.override_parser.overrides_parser import OverridesParser
 from hydra.core.override_parser.types import Override, Quote, QuotedString
 from hydra.errors import HydraException
 
+from headstart.config.internals import get_args_parser, plain_value, value_text
 from headstart.core.errors import HeadstartError, SettingError
+from headstart.core.records import flatten
 
-Overrides = dict[str, Any]  # dotted key or group: value
+# By dotted key or group, in order. A key that is to be deleted starts with a tilde.
+Overrides = dict[str, Any]
 Sweep = dict[str, list[Any]]  # the same, with every value that each takes
 
 MAX_ARMS = 10_000
 # These are free text, so they need no quotes even where Hydra's grammar would ask for them.
 TEXT_KEYS = ("name", "output_dir", "plot_dir", "mapping.path")
+# Text that Hydra reads back as the same text without quotes.
+PLAIN_TEXT = re.compile(r"(?!(?:true|false|null|inf|nan)$)[a-z_/][\w./-]*", re.I | re.ASCII)
 
 
 def parse_flags(arguments: Sequence[str] | str) -> argparse.Namespace:
@@ -37,22 +42,61 @@ def quoted(text: str) -> str:
     return QuotedString(text=text, quote=Quote.single).with_quotes()
 
 
+def root_of(key: str) -> str:
+    """The group or the top-level key that an override belongs to."""
+    return re.split(r"[.\[/@]", key.lstrip("+~"), maxsplit=1)[0]
+
+
+def is_hydras(key: str) -> bool:
+    return root_of(key) == "hydra"
+
+
 def parse_overrides(words: Iterable[str], loader: ConfigLoader | None = None) -> Sweep:
-    """A later override of a key replaces an earlier one. A leading + makes no difference."""
-    parser, sweep = OverridesParser.create(loader), {}
+    """Hydra's reading of the words. A plus is needed only where Hydra's own settings need it."""
+    sweep: Sweep = {}
     for word in words:
-        key, equals, text = word.partition("=")
-        if not equals or key.startswith("~"):
-            raise HeadstartError(f"'{word}' is neither a command nor an override like key=value")
-        if key.lstrip("+") in TEXT_KEYS and text != "null" and text[:1] not in ("'", '"'):
-            word = f"{key}={quoted(text)}"
-        try:
-            override = parser.parse_override(word)
-            sweep[override.get_key_element().lstrip("+")] = _values(override)
-        except HydraException as error:
-            problem = str(error).splitlines()[0]
-            raise SettingError(key, f"cannot read '{text}' ({problem}). Try quoting it") from None
+        override = _parsed(word, loader)
+        key, values = override.get_key_element(), _values(override)
+        if not (is_hydras(key) or "/" in key or "@" in key):
+            key = key.lstrip("+")
+            if len(values) == 1 and isinstance(values[0], dict) and not override.is_delete():
+                # Hydra merges a dictionary, which is to set each of its leaves.
+                leaves = flatten(values[0], f"{key}.")
+                sweep = merged(sweep, {inner: [value] for inner, value in leaves.items()})
+                continue
+        sweep = merged(sweep, {key: values})
     return sweep
+
+
+def merged(earlier: Sweep, later: Sweep) -> Sweep:
+    """A later override of a key replaces an earlier one, and undoes its deletion."""
+    return {k: v for k, v in earlier.items() if not (k[0] == "~" and k[1:] in later)} | later
+
+
+def _parsed(word: str, loader: ConfigLoader | None = None) -> Override:
+    key, equals, text = word.partition("=")
+    if not (equals or key.startswith("~")):
+        raise HeadstartError(f"'{word}' is neither a command nor an override like key=value")
+    if key.lstrip("+") in TEXT_KEYS and text != "null" and text[:1] not in ("'", '"'):
+        word = f"{key}={quoted(text)}"
+    try:
+        return OverridesParser.create(loader).parse_override(word)
+    except HydraException as error:
+        problem = str(error).splitlines()[0]
+        raise SettingError(key, f"cannot read '{text}' ({problem}). Try quoting it") from None
+
+
+class Interval(NamedTuple):
+    low: float  # both ends are of type int if only whole numbers are wanted
+    high: float
+    log: bool
+
+
+def parse_interval(word: str) -> Interval | None:
+    """The interval in `key=interval(a,b)`, which `int(...)` or `tag(log,...)` may surround."""
+    override = _parsed(word)
+    sweep: Any = override.value() if override.is_interval_sweep() else None
+    return sweep and Interval(sweep.start, sweep.end, "log" in sweep.tags)
 
 
 def _values(override: Override) -> list[Any]:
@@ -63,7 +107,7 @@ def _values(override: Override) -> list[Any]:
     values = list(islice(override.sweep_iterator(), MAX_ARMS + 1))
     if not values:
         raise SettingError(override.key_or_group, "the sweep has no values")
-    return [Override._convert_value(value) for value in values]
+    return [plain_value(value) for value in values]
 
 
 def expand(sweep: Sweep) -> list[Overrides]:
@@ -74,7 +118,11 @@ def expand(sweep: Sweep) -> list[Overrides]:
 
 def as_word(key: str, value: Any) -> str:
     """An override again, for Hydra to read."""
-    return f"{key}={Override._get_value_element_as_str(_quote(value))}"
+    return key if key[:1] == "~" and value is None else f"{key}={value_text(_quote(value))}"
+
+
+def shell_words(overrides: Overrides) -> str:
+    return shlex.join(as_word(key, value) for key, value in overrides.items())
 
 
 def _quote(value: Any) -> Any:
@@ -82,4 +130,6 @@ def _quote(value: Any) -> Any:
         return [_quote(item) for item in value]
     if isinstance(value, dict):
         return {key: _quote(item) for key, item in value.items()}
-    return QuotedString(text=value, quote=Quote.single) if isinstance(value, str) else value
+    if isinstance(value, str) and not PLAIN_TEXT.fullmatch(value):
+        return QuotedString(text=value, quote=Quote.single)
+    return value

@@ -1,94 +1,80 @@
-"""Composing a run's config from Hydra's groups, and filling in the usual values.
+"""Hydra composes each run's config, and the usual values are then filled in.
 
-Hydra composes once for each choice of options. Values are then set on a copy, which makes the
-thousandth arm of a sweep far cheaper than the first.
+Hydra reads the files once for each choice of options, and applies an arm's other overrides to a
+copy. That makes the thousandth arm of a sweep far cheaper than the first.
 """
 
 import re
 import sys
-from collections.abc import Callable
-from copy import copy, deepcopy
-from fnmatch import fnmatchcase
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, nullcontext, suppress
+from copy import deepcopy
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
-from typing import Any, Self
+from typing import Any
 
 import yaml
-from hydra import version
-from hydra._internal.config_loader_impl import ConfigLoaderImpl
-from hydra._internal.config_repository import ConfigRepository
-from hydra._internal.utils import create_config_search_path
-from hydra.core.config_search_path import ConfigSearchPath, SearchPathQuery
-from hydra.core.utils import setup_globals
-from hydra.errors import HydraException
-from hydra.plugins.config_source import ConfigResult
+from hydra.core.global_hydra import GlobalHydra
+from hydra.core.hydra_config import HydraConfig
+from hydra.errors import HydraException, MissingConfigException
 from hydra.types import RunMode
+from hydra.utils import get_method
 from omegaconf import DictConfig, OmegaConf
 from omegaconf.errors import OmegaConfBaseException
-from packaging.version import Version
 
-from headstart.config.command import Overrides, as_word
+from headstart.config.command import Overrides, as_word, is_hydras, root_of
+from headstart.config.errors import UnknownKey, UnknownOption, brief
+from headstart.config.internals import apply_override, config_loader
 from headstart.config.user_files import check_folder
+from headstart.config.usual import (
+    SOURCE_SETTINGS,
+    Config,
+    computed_by,
+    is_open,
+    place,
+    usual_values,
+)
 from headstart.core.errors import HeadstartError, SettingError, unknown
 from headstart.core.records import flatten
-from headstart.transfer.guard.config import resolve_guarded
-
-Config = dict[str, Any]
 
 PACKAGE = "headstart.conf"
-USUAL = "${usual:"
-# Whose `usual` block wins: the first of these, and any group not named here before them all.
-PRECEDENCE = ("transfer_method", "mapping", "learner", "approximator", "domain")
-
-
-def _usual(default: Any, *, _node_: Any, _root_: DictConfig) -> Any:
-    return _root_.get("usual", {}).get(_node_._get_full_key(None), default)
-
-
-OmegaConf.register_new_resolver("usual", _usual, replace=True)
-
-
-class _Repository(ConfigRepository):
-    """Parses each file once. Hydra copies its repository, schemas and all, for each composition."""
-
-    def initialize_sources(self, config_search_path: ConfigSearchPath) -> None:
-        super().initialize_sources(config_search_path)
-        self._parsed: dict[str, ConfigResult | None] = {}
-
-    def load_config(self, config_path: str) -> ConfigResult | None:
-        if config_path not in self._parsed:
-            self._parsed[config_path] = super().load_config(config_path)
-        return deepcopy(self._parsed[config_path])  # composing writes into it
-
-    def __deepcopy__(self, memo: object) -> Self:
-        return copy(self)
+# What a built-in domain takes when the option that it usually brings has been removed.
+FALLBACKS = {"learner": "sarsa", "transfer_method": "none"}
 
 
 class Composer:
     """Hydra's config loader, apart from Hydra's global state, so that notebooks can reuse it."""
 
-    def __init__(self, config_dir: str | None = None) -> None:
-        if not isinstance(version.getbase(), Version):  # inside her own Hydra app, leave it be
-            version.setbase("1.3")
-        setup_globals()
-        search_path = create_config_search_path(f"pkg://{PACKAGE}")
+    def __init__(self, config_dir: str | None = None, search_path: Sequence[str] = ()) -> None:
         self.config_dir = str(Path(config_dir).resolve()) if config_dir else None
         if self.config_dir:
             if not Path(self.config_dir).is_dir():
                 raise HeadstartError(f"--config-dir: there is no folder {config_dir}")
             check_folder(Path(self.config_dir), files(PACKAGE))
-            search_path.append("command-line", f"file://{self.config_dir}", SearchPathQuery("main"))
             # A user's YAML names her classes, which lie in this folder or beside it.
             for folder in (self.config_dir, str(Path(self.config_dir).parent)):
                 if folder not in sys.path:
                     sys.path.append(folder)
-        self.loader = ConfigLoaderImpl(search_path)
-        self.loader.repository = _Repository(search_path)
-        self.options: Callable[[str], list[str]] = cache(self.loader.get_group_options)
+        # What a command's `hydra` section sets up: the `hydra:` resolver and `env_set`.
+        self.surroundings: Callable[[], AbstractContextManager[Any]] = nullcontext
+        self.adopted: dict[tuple[str, str], Config] = {}  # options known only by their content
+        self.search(search_path)
+
+    def search(self, search_path: Sequence[str]) -> None:
+        """Look for options in these places too, as `hydra.searchpath` does."""
+        self.search_path = tuple(search_path)
+        own = [f"file://{self.config_dir}"] if self.config_dir else []
+        self.loader = config_loader(f"pkg://{PACKAGE}", [*own, *search_path])
+        self._options = cache(self.loader.get_group_options)
         self.groups = [g for g in self.loader.list_groups("") if g != "hydra" and self.options(g)]
-        self._compose = cache(self._compose_once)
+        self.built_in = [group for group in self.groups if (files(PACKAGE) / group).is_dir()]
+        self._load = cache(self._load_once)
+        self._plain = cache(self._plain_once)
         self._open_keys = cache(self._find_open_keys)
+
+    def options(self, group: str) -> list[str]:
+        return [*self._options(group), *(name for g, name in self.adopted if g == group)]
 
     def summary(self, group: str, option: str) -> str:
         """The first line of comment in an option's file."""
@@ -100,89 +86,122 @@ class Composer:
                 return next(iter(comments), "")
         return ""
 
-    def hydra_config(self, overrides: Overrides, mode: RunMode = RunMode.RUN) -> DictConfig:
-        """The config as Hydra composes it, with its `hydra` node."""
-        for group, option in overrides.items():
-            if group in self.groups or group.startswith("hydra/"):
-                options = self.options(group)
-                if option not in options and (group, option) != ("study", None):
-                    raise SettingError(group, unknown("option", option, options))
-        # A group of the user's own is not in the defaults list, so Hydra wants it added with +.
-        added = {group for group in self.groups if not (files(PACKAGE) / group).is_dir()}
-        words = ["+" * (key in added) + as_word(key, value) for key, value in overrides.items()]
-        try:
-            return self.loader.load_configuration("config", words, mode, from_shell=False)
-        except (HydraException, OmegaConfBaseException, yaml.YAMLError, ValueError) as error:
-            raise HeadstartError(_brief(error)) from None
+    def is_group(self, key: str) -> bool:
+        """Whether an override changes the defaults list, and not a value."""
+        return key.lstrip("~") in self.groups or "/" in key or "@" in key
+
+    def is_local(self, group: str, option: str) -> bool:
+        """Whether an option's file sets nothing outside its own group."""
+        found = self.loader.repository.load_config(f"{group}/{option}.yaml")
+        return bool(found and not found.header["package"] and not found.defaults_list)
+
+    def words(self, overrides: Overrides) -> list[str]:
+        """Overrides as plain Hydra needs them, with a plus for what may be new."""
+
+        def plus(key: str) -> str:
+            if key.startswith("~") or key in self.built_in or is_hydras(key):
+                return ""
+            return "+" * (key in self.groups) if self.is_group(key) else "++"
+
+        return [plus(key) + as_word(key, value) for key, value in overrides.items()]
+
+    def hydra_config(self, overrides: Overrides) -> DictConfig:
+        """The options and the `hydra` node that these overrides give. Other values are left out."""
+        own = {key: value for key, value in overrides.items() if is_hydras(key)}
+        own.pop("hydra.searchpath", None)  # `search` has taken it in
+        return deepcopy(self._load(self._choice_words(overrides) + tuple(self.words(own))))
 
     def compose(self, overrides: Overrides, like: Config | None = None) -> Config:
-        """The config with its interpolations still open. `choices` names each group's option.
+        """The config with its interpolations unresolved. `choices` names each group's option.
 
         The nodes in `like` stand in for those that their groups' files would give.
         """
-        chosen = tuple(sorted((k, v) for k, v in overrides.items() if k in self.groups))
-        for group, option in chosen:
-            if isinstance(option, list | dict):
-                raise SettingError(group, f"takes one option, not {option}")
-        config = deepcopy(self._compose(chosen) | (like or {}))
-        for key, value in overrides.items():
-            if key not in self.groups and not is_hydras(key):
-                assign(config, key, value)
-        return config
+        config = self._plain(self._choice_words(overrides))
+        for (group, option), node in self.adopted.items():
+            if overrides.get(group) == option:
+                config = config | {group: node, "choices": config["choices"] | {group: option}}
+        values = {k: v for k, v in overrides.items() if not (self.is_group(k) or is_hydras(k))}
+        return _overridden(deepcopy(config | (like or {})), values)
 
-    def _compose_once(self, chosen: tuple[tuple[str, Any], ...]) -> Config:
-        composed = self.hydra_config({key: value for key, value in chosen if value is not None})
+    def _choice_words(self, overrides: Overrides) -> tuple[str, ...]:
+        chosen = {}
+        for key, option in overrides.items():
+            if key in self.groups or key.startswith("hydra/"):
+                if (key, option) == ("study", None) or (key, str(option)) in self.adopted:
+                    continue
+                if isinstance(option, list | dict) and key in self.built_in:
+                    raise SettingError(key, f"takes one option, not {option}")
+                for name in option if isinstance(option, list) else [option]:
+                    if name not in self.options(key):
+                        name = "null" if name is None else name
+                        raise UnknownOption(key, unknown("option", name, self.options(key)))
+            if self.is_group(key) and not is_hydras(key):
+                chosen[key] = option
+        # The order matters only for groups that are added to the defaults list.
+        order = sorted(chosen, key=lambda key: key if key in self.built_in else "~")
+        return tuple(self.words({key: chosen[key] for key in order}))
+
+    def _load_once(self, words: tuple[str, ...]) -> DictConfig:
+        try:
+            return self.loader.load_configuration("config", list(words), RunMode.RUN, False)
+        except MissingConfigException as error:
+            group = str(error.missing_cfg_file).partition("/")[0]
+            fallback = f"{group}={FALLBACKS.get(group)}"
+            ours = not (self.config_dir or self.search_path)
+            if ours and group in FALLBACKS and fallback not in words:
+                return self._load((*words, fallback))
+            raise HeadstartError(brief(error)) from None
+        except (HydraException, OmegaConfBaseException, yaml.YAMLError, ValueError) as error:
+            raise HeadstartError(brief(error)) from None
+
+    def _plain_once(self, words: tuple[str, ...]) -> Config:
+        composed = self._load(words)
         config: Any = OmegaConf.to_container(composed)
-        hydra = config.pop("hydra")
-        choices = {group: hydra["runtime"]["choices"].get(group) for group in self.groups}
-        # A study in Hydra's own style gives its sweep and its launcher under `hydra`.
-        sweep = dict(hydra["sweeper"].get("params") or {})
-        if (launcher := hydra["runtime"]["choices"]["hydra/launcher"]) != "basic":
-            sweep["hydra/launcher"] = launcher
-        return config | {"choices": choices, "sweep": sweep}
+        del config["hydra"]
+        for group, option in config["choices"].items():
+            if group in self.built_in and option not in self.options(group):
+                raise UnknownOption(group, unknown("option", option, self.options(group)))
+        return config
 
     def resolve(self, config: Config) -> Config:
         """Plain values for every key of a run."""
-        if config["choices"]["transfer_method"] == "guarded":
-            return resolve_guarded(self, config)
-        config = {k: v for k, v in deepcopy(config).items() if k not in ("study", "sweep")}
-        name, choices = config.pop("name"), config.pop("choices")  # a name is text, as it stands
-        blocks = self._usual_blocks(config)
-        usual = merge_usual(blocks, list(filter(None, choices.values())))
-        source = config["source"]["domain"]
-        source = usual.get("source.domain") if is_open(source) else source
-        usual = merge_usual(blocks, [*filter(None, choices.values()), f"from_{source}"])
-
+        for section in ("source", "target", "choices"):
+            if not isinstance(config.get(section), dict):
+                raise SettingError(section, "is a section. Set one of its keys")
+        if function := computed_by(config):
+            return get_method(function)(self, config)
+        usual = usual_values(config)
+        config = {key: value for key, value in deepcopy(config).items() if key != "study"}
+        name, choices = config.pop("name", None), config.pop("choices")
+        for group in choices:
+            if isinstance(config.get(group), dict):
+                config[group].pop("usual", None)
         leaves = flatten(config)
-        for key in list(usual):
-            if key.startswith("source.settings."):
-                value = usual.pop(key)
-                if key not in leaves:
-                    assign(config, key, value)
-            elif key not in leaves and key not in self._open_keys(key.partition(".")[0]):
-                known = self._open_keys(key.partition(".")[0]) or self._open_keys("")
-                raise SettingError("usual", unknown("key", key, known))
-        for budget in (config["source"], config["target"]):
-            if is_open(budget["steps"]) and not is_open(budget["episodes"]):
-                budget["steps"] = None  # the user's episodes beat the domain's steps
+        for key, value in usual.items():
+            if is_open(leaves.get(key)):
+                place(config, key, value)
+            elif key == SOURCE_SETTINGS:
+                for inner, item in flatten(value, f"{key}.").items():
+                    place(config, inner, leaves.get(inner, item))
+            elif key not in leaves and key not in self._open_keys(group := root_of(key)):
+                if group in self.groups or group not in choices:  # else the group was removed
+                    known = self._open_keys(group) or self._open_keys("")
+                    raise SettingError("usual", unknown("key", key, known))
         try:
-            root = OmegaConf.create(config | {"usual": usual})
+            root = OmegaConf.create(config)
             resolved: Any = OmegaConf.to_container(root, resolve=True, throw_on_missing=True)
         except OmegaConfBaseException as error:
-            raise SettingError(str(error.full_key), _brief(error).partition("\n")[0]) from None
-        del resolved["usual"]
+            raise SettingError(str(error.full_key), brief(error).partition("\n")[0]) from None
+        with suppress(OmegaConfBaseException):  # a name that is no interpolation is just text
+            if "${" in str(name):
+                name = str(OmegaConf.create({"name": name}, parent=root)["name"])
+        choices = {group: choices.get(group) for group in self.groups}
         return {"name": name, "choices": choices} | resolved
-
-    def _usual_blocks(self, config: Config) -> list[Config]:
-        """Takes the `usual` blocks out of the config, weakest first."""
-        order = [*reversed(PRECEDENCE), *(g for g in self.groups if g not in PRECEDENCE)]
-        nodes = [config[group] for group in order if isinstance(config.get(group), dict)]
-        return [node.pop("usual", None) or {} for node in nodes]
 
     def _find_open_keys(self, group: str) -> set[str]:
         """The keys of any of a group's options that a `usual` block can set."""
         if group not in self.groups:
-            leaves = flatten(self._compose(()))
+            leaves = flatten(self._plain(()))
             return {key for key in leaves if is_open(leaves[key]) and key.startswith(group)}
         keys = set()
         for option in self.options(group):
@@ -192,45 +211,39 @@ class Composer:
         return keys
 
 
-def merge_usual(blocks: list[Config], chosen: list[str]) -> Config:
-    """Flat usual values. Those under `with: {pattern: ...}` apply if a chosen option matches."""
-    merged: Config = {}
-    while blocks:  # the more conditions a value has, the later it is applied
-        for block in blocks:
-            merged |= flatten({key: value for key, value in block.items() if key != "with"})
-        blocks = [
-            inner
-            for block in blocks
-            for pattern, inner in block.get("with", {}).items()
-            if any(fnmatchcase(option, pattern) for option in chosen)
-        ]
-    return merged
+def _overridden(config: Config, values: Overrides) -> Config:
+    """Has Hydra apply the overrides. Whether a key exists is checked when it is used."""
+    if "name" in values:  # it may hold text that OmegaConf would refuse
+        config["name"] = values.pop("name")
+    touched = {root_of(key) for key in values}
+    if any(key.startswith("~") for key in values):  # Hydra resolves a value before deleting it
+        touched = {*config} - {"name"}
+    # Only these sections become OmegaConf's nodes, which are slow to make.
+    part = OmegaConf.create({key: config[key] for key in config if key in touched})
+    for key, value in values.items():
+        try:
+            apply_override(part, key, value)
+        except (HydraException, OmegaConfBaseException, TypeError, ValueError) as error:
+            kind = UnknownKey if key.startswith("~") else SettingError
+            raise kind(key, brief(error).partition("\n")[0]) from None
+    changed: Any = OmegaConf.to_container(part)
+    return {
+        key: value
+        for key, value in (config | changed).items()
+        if key in changed or key not in touched
+    }
 
 
-def is_open(value: Any) -> bool:
-    return isinstance(value, str) and value.startswith(USUAL)
-
-
-def is_hydras(key: str) -> bool:
-    return key.startswith(("hydra.", "hydra/"))
-
-
-def assign(config: Config, key: str, value: Any) -> None:
-    """Set a dotted key. Whether it exists is checked when the config becomes objects."""
-    *path, last = key.split(".")
-    for depth, part in enumerate(path, start=1):
-        config = config.setdefault(part, {})
-        if not isinstance(config, dict):
-            raise SettingError(key, f"{'.'.join(path[:depth])} is a value, with no keys inside it")
-    if not isinstance(config.get(last), dict):
-        config[last] = value
-    elif isinstance(value, dict):
-        for inner, item in value.items():
-            assign(config[last], str(inner), item)
-    else:
-        raise SettingError(key, f"is a section. Set one of its keys: {', '.join(config[last])}")
-
-
-def _brief(error: Exception) -> str:
-    """A library's message without its advice and its search path."""
-    return str(error).partition("\n\n")[0].partition("\nTo append")[0].strip()
+def search_path_in_use() -> tuple[str, ...]:
+    """Where the Hydra application that is running, if any, looks for configs, ours aside."""
+    found = []
+    if HydraConfig.initialized():
+        found = [(s.provider, s.schema, s.path) for s in HydraConfig.get().runtime.config_sources]
+    elif GlobalHydra.instance().is_initialized():
+        sources = GlobalHydra.instance().config_loader().get_sources()
+        found = [(source.provider, source.scheme(), source.path) for source in sources]
+    return tuple(
+        f"{scheme}://{path}"
+        for provider, scheme, path in found
+        if provider not in ("hydra", "schema") and path != PACKAGE
+    )

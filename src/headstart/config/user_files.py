@@ -5,10 +5,10 @@ from importlib.resources.abc import Traversable
 from pathlib import Path
 
 import yaml
-from hydra.plugins.config_source import ConfigSource
 from omegaconf import OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 
+from headstart.config.internals import package_header
 from headstart.core.errors import HeadstartError, unknown
 
 HEADER = re.compile(r"^\W*#\s*@package\b", re.MULTILINE)
@@ -31,10 +31,9 @@ def check_folder(folder: Path, built_in: Traversable) -> None:
             _check_file(path)
         elif group in groups and re.search(r"\.ya?ml(\.txt)?$", suffixes):
             raise HeadstartError(f"{path} would be ignored: its name must end in .yaml")
-    if (folder / "config.yaml").exists():
-        raise HeadstartError(
-            f"{folder / 'config.yaml'} would be ignored. Put its settings in a study"
-        )
+    for path in (folder / "config.yaml", folder / "headstart.yaml"):
+        if path.exists():
+            raise HeadstartError(f"{path} would be ignored. Put its settings in a study")
     if not any(path.suffix == ".yaml" for path in options):
         example = folder / "domain" / "NAME.yaml"
         raise HeadstartError(f"--config-dir: {folder} holds no option. One looks like {example}")
@@ -58,7 +57,7 @@ def _check_file(path: Path) -> None:
         raise HeadstartError(f"{path}{where}: {problem}{hint}") from None
     if not OmegaConf.is_dict(content) or not content:
         raise HeadstartError(f"{path} should hold keys with their values")
-    if HEADER.search(text) and ConfigSource._get_header_dict(text[:512])["package"] is None:
+    if HEADER.search(text) and package_header(text) is None:
         cause = "a byte order mark" if text[0] == "\ufeff" else "another line"
         raise HeadstartError(
             f"{path}: `# @package` only counts at the very top, and {cause} precedes it"

@@ -3,7 +3,7 @@
 from collections.abc import Container
 
 from headstart.config.arms import ONCE, Planned, checked_arm
-from headstart.config.command import Overrides
+from headstart.config.command import Overrides, root_of
 from headstart.config.composer import Composer
 from headstart.core.errors import SettingError
 from headstart.core.fingerprint import digest
@@ -52,8 +52,8 @@ def _scratch_overrides(arm: Planned) -> Overrides:
     same = ("domain", "target", "threshold", "metrics", "replicates")
     return (
         {group: arm.values[group] for group in ("learner", "approximator")}
-        | {key: value for key, value in arm.overrides.items() if key.partition(".")[0] in ours}
-        | {key: value for key, value in arm.values.items() if key.partition(".")[0] in same}
+        | {key: value for key, value in arm.overrides.items() if root_of(key) in (*ours, *same)}
+        | {key: value for key, value in arm.values.items() if root_of(key) in same}
         | {"transfer_method": "none"}
     )
 

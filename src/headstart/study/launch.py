@@ -1,15 +1,10 @@
 """Handing jobs to one of Hydra's launchers. Workers write result files and nothing else."""
 
-import logging
 import os
 import sys
+from contextlib import chdir
 from functools import partial
 from typing import NamedTuple
-
-from hydra._internal.callbacks import Callbacks
-from hydra.core.plugins import Plugins
-from hydra.types import HydraContext, RunMode
-from omegaconf import DictConfig
 
 from headstart.config.arms import plan_arm
 from headstart.config.command import Overrides
@@ -35,10 +30,18 @@ class Order(NamedTuple):
         return [replicate for replicate in self.replicates if replicate not in stored]
 
 
+class Place(NamedTuple):
+    """Where a worker finds what the command found."""
+
+    cwd: str
+    config_dir: str | None
+    search_path: tuple[str, ...]
+    store: str
+
+
 def launch(composer: Composer, plan: Plan, jobs: list[Job], store: Store) -> list[str]:
     """Run each job in a process of its own. Return what failed, and why."""
-    config = composer.hydra_config(plan.hydra | {"output_dir": str(store.folder)}, RunMode.MULTIRUN)
-    kind, settings = config.hydra.runtime.choices["hydra/launcher"], plan.settings
+    kind, hydra, settings = plan.job.launcher, plan.job.hydra, plan.settings
     # A cluster's job has cores of its own. On one machine, the jobs between them fill the cores.
     threads = settings.threads if "slurm" in kind else settings.threads or 1
     overrides = {arm.key: arm.overrides | {"threads": threads} for arm in plan.arms}
@@ -49,26 +52,23 @@ def launch(composer: Composer, plan: Plan, jobs: list[Job], store: Store) -> lis
             job.replicates, settings.replicates_per_job or len(job.replicates)
         )
     ]
-    launcher = Plugins.instance().instantiate_launcher(
-        hydra_context=HydraContext(config_loader=composer.loader, callbacks=Callbacks(config)),
-        task_function=partial(_work, composer.config_dir, str(store.folder), orders),
-        config=config,
-    )
+    place = Place(hydra.runtime.cwd, composer.config_dir, composer.search_path, str(store.folder))
+    work = partial(_work, place, orders)
     at_once = (os.cpu_count() or 1) if kind == "submitit_local" else ARRAY_SIZE
-    waiting = batches(list(range(len(orders))), config.hydra.sweeper.max_batch_size or at_once)
-    logging.getLogger("submitit").setLevel(logging.ERROR)  # it warns at each poll without sacct
+    waiting = batches(list(range(len(orders))), hydra.sweeper.max_batch_size or at_once)
     print(
-        f"Launching {len(orders)} jobs with {kind}. Their logs: {config.hydra.sweep.dir}",
+        f"Launching {len(orders)} jobs with {kind}. Their logs: {hydra.sweep.dir}",
         file=sys.stderr,
     )
     failures, started, deaths = [], 0, 0
     while waiting and deaths < GIVE_UP_AFTER:
         batch = [i for i in waiting.pop(0) if orders[i].missing(store)]
         try:
-            returns = launcher.launch([[f"+job={i}"] for i in batch], started) if batch else []
-            failures += [failure for each in returns for failure in each.return_value]
+            numbered = {i: orders[i].overrides for i in batch}
+            returns = plan.job.launch(work, numbered, started) if batch else []
+            failures += [failure for each in returns for failure in each]
         except Exception as error:
-            # One killed worker takes the launcher down with it, so halve the batch to isolate it.
+            # The launcher does not say which job died, so halve what is left to find it.
             if len(batch) > 1:
                 waiting += batches(batch, (len(batch) + 1) // 2)
             else:
@@ -82,18 +82,17 @@ def batches(items: list[int], size: int) -> list[list[int]]:
     return [items[start : start + size] for start in range(0, len(items), size)]
 
 
-def _work(
-    config_dir: str | None, folder: str, orders: list[Order], config: DictConfig
-) -> list[str]:
-    order = orders[config.job]
+def _work(place: Place, orders: list[Order], number: int) -> list[str]:
+    order = orders[number]
     try:
-        planned = plan_arm(Composer(config_dir), order.overrides)
+        with chdir(place.cwd):
+            planned = plan_arm(Composer(place.config_dir, place.search_path), order.overrides)
         if planned.key != order.key:
             raise HeadstartError(
                 "the code or the libraries here differ from those that launched it"
             )
         settings = planned.built.settings
-        store = Store(folder)
+        store = Store(place.store)
         job = Job(order.label, order.key, planned.built.arm, settings.seed, order.missing(store))
         return train([job], store, settings.workers)
     except Exception as error:

@@ -8,13 +8,24 @@ from headstart.analysis.claims import Claim
 from headstart.analysis.manifest import ArmInfo, Manifest
 from headstart.config.arms import ONCE, Planned, plan_arm
 from headstart.config.build import Settings, construct
-from headstart.config.command import MAX_ARMS, Overrides, Sweep, expand, parse_overrides
-from headstart.config.composer import Composer, is_hydras
+from headstart.config.command import (
+    MAX_ARMS,
+    Overrides,
+    Sweep,
+    expand,
+    is_hydras,
+    merged,
+    parse_overrides,
+    root_of,
+)
+from headstart.config.composer import Composer
+from headstart.config.job import HydraJob, sweeper_words
 from headstart.core.errors import HeadstartError, SettingError, unknown
 from headstart.core.records import Record
 from headstart.plotting import figures
 from headstart.store.provenance import provenance
 from headstart.study.baselines import named_baseline, with_baselines
+from headstart.study.commands import arm_command, folder_flags
 from headstart.study.labels import arm_labels, panel_titles
 
 
@@ -32,72 +43,106 @@ class Plan(Record):
     manifest: Manifest
     arms: list[Planned]  # in the manifest's order
     settings: Settings  # of the first arm: those in ONCE are the same for all
-    hydra: Overrides
+    config: dict[str, Any]  # of the last arm that was asked for, as `--cfg job` shows it
+    job: HydraJob
 
     @property
     def launched(self) -> bool:
         """Whether one of Hydra's launchers runs the jobs, and not this process."""
-        return self.hydra.get("hydra/launcher", "basic") != "basic"
+        return self.job.launcher != "basic"
 
 
-def make_plan(composer: Composer, words: list[str], multirun: bool = True) -> Plan:
+def make_plan(composer: Composer, words: list[str], multirun: bool | None = None) -> Plan:
+    """`multirun` is the flag -m. With None, a sweep needs no flag."""
+    for paths in parse_overrides(w for w in words if w.startswith("hydra.searchpath=")).values():
+        if not isinstance(paths[0], list):
+            raise SettingError("hydra.searchpath", "should be a list, such as [file://conf]")
+        composer.search(paths[0])
     command = parse_overrides(words, composer.loader)
-    _check_sweeps(command, multirun)
-    chosen = command.get("study", [None])[0]
-    study, hydras_sweep = _read_study(composer, chosen)
-    common = hydras_sweep | _parse(composer, study.settings)
+    _check_once(command)
+    fixed = {key: values[0] for key, values in command.items() if len(values) == 1}
+    study, chosen = _read_study(composer, fixed)
+    hydra = composer.hydra_config(fixed).hydra
+    multirun = bool(chosen) or getattr(hydra.mode, "name", "") == "MULTIRUN" or multirun
+    if multirun is False:
+        _check_single(command)
+    # As in Hydra, the sweeper's parameters count only in a sweep, and the command line wins.
+    params = sweeper_words(hydra) if multirun is not False else []
+    common = merged(parse_overrides(params, composer.loader), _parse(composer, study.settings))
+    given = {key: values for key, values in command.items() if not key.startswith("study.")}
     sweeps = {
-        name: common | _parse(composer, text) | command
+        name: merged(merged(common, _parse(composer, text)), given)
         for name, text in (study.arms or {"": ""}).items()
     }
-    arms, infos = _paired(composer, _arms(composer, sweeps), study.baselines)
+    points = [(name, each) for name, sweep in sweeps.items() for each in expand(sweep)]
+    if len(points) > MAX_ARMS:
+        raise HeadstartError(f"the study has more than {MAX_ARMS:,} arms, which is the limit")
+    job = HydraJob(composer, points[0][1], bool(multirun) or len(points) > 1)
+    composer.surroundings = job.surroundings
+    asked = [plan_arm(composer, overrides) for _, overrides in points]
+    for arm, (name, _) in zip(asked, points, strict=True):
+        arm.name, arm.swept = name or None, [k for k, v in sweeps[name].items() if len(v) > 1]
+    _check_one_launcher(composer, asked, job)
 
-    settings = arms[0].built.settings
-    domains = dict.fromkeys(arm.values["domain"] for arm in arms)
+    settings = asked[0].built.settings
+    domains = dict.fromkeys(arm.values["domain"] for arm in asked)
+    name = settings.name or chosen or "+".join(domains)[:80]
+    arms, infos = _paired(composer, name, asked, study.baselines, len(points) == 1 and not chosen)
+    flags = ["-m"] * (job.multirun and not chosen) + folder_flags(composer)
     manifest = Manifest(
-        name=settings.name or chosen or "+".join(domains)[:80],
+        name=name,
         arms=infos,
         claims=[construct(Claim, claim, "study.claims.") for claim in study.claims],
         figures=study.figures,
-        provenance=provenance() | {"command": shlex.join(words)},
+        provenance=provenance() | {"command": shlex.join([*flags, *words])},
     )
     figures.check(study.figures)
     # The command line may change a study's arms, and then a claim about one of them is undecided.
     if command.keys() <= set(ONCE):
         labels = {info.label for info in infos}
-        for name in {name for claim in manifest.claims for name in claim.arms()} - labels:
-            raise SettingError("study.claims", unknown("arm", name, labels))
-    hydra = {key: values[0] for key, values in (common | command).items() if is_hydras(key)}
-    if "hydra/launcher" in hydras_sweep:
-        hydra["study"] = chosen  # for the launcher's settings, which lie in the same file
-    if hydra.get("hydra/sweeper", "basic") != "basic":
-        raise SettingError("hydra/sweeper", "only the basic sweeper can pair arms with baselines")
-    if hydra:
-        composer.hydra_config(hydra)  # so that a mistake there is found before any work
-    return Plan(manifest=manifest, arms=arms, settings=settings, hydra=hydra)
+        for label in {label for claim in manifest.claims for label in claim.arms()} - labels:
+            raise SettingError("study.claims", unknown("arm", label, labels))
+    config = asked[-1].built.config | {"name": name}
+    job.describe(config, words)
+    return Plan(manifest=manifest, arms=arms, settings=settings, config=config, job=job)
 
 
-def _check_sweeps(command: Sweep, multirun: bool) -> None:
+def _check_once(command: Sweep) -> None:
     for key, values in command.items():
         if len(values) > 1 and (key in ONCE or is_hydras(key)):
             raise SettingError(key, "cannot be swept")
-        if len(values) > 1 and not multirun and "study" not in command:
+
+
+def _check_single(command: Sweep) -> None:
+    for key, values in command.items():
+        if len(values) > 1:
             raise SettingError(
                 key, f"has several values. Add -m to sweep, or write a list: [{values[0]},...]"
             )
 
 
-def _read_study(composer: Composer, chosen: str | None) -> tuple[Study, Sweep]:
-    """A study's own keys, and the sweep that it gives in Hydra's style."""
-    if chosen is None:
-        return Study(), {}
-    config = composer.compose({"study": chosen})
-    keys = config.get("study") or {}
+def _check_one_launcher(composer: Composer, arms: list[Planned], job: HydraJob) -> None:
+    """Only files that the arms choose, and their own overrides, can make them differ in it."""
+    own = [
+        {k: v for k, v in arm.overrides.items() if is_hydras(k) or k in arm.extra_groups}
+        for arm in arms
+    ]
+    for overrides in list({repr(each): each for each in own}.values())[1:]:
+        other = composer.hydra_config(overrides).hydra.runtime.choices["hydra/launcher"]
+        if other != job.launcher:
+            problem = f"some arms ask for {job.launcher} and others for {other}"
+            raise SettingError("hydra/launcher", f"{problem}. Choose one on the command line")
+
+
+def _read_study(composer: Composer, fixed: Overrides) -> tuple[Study, str | None]:
+    """The keys of the study, which overrides can change like any others, and its name."""
+    own = {k: v for k, v in fixed.items() if composer.is_group(k) or root_of(k) == "study"}
+    config = composer.compose(own)
+    keys, chosen = config.get("study") or {}, config["choices"].get("study")
     if {"defaults", "hydra", *composer.groups} & set(keys):
         problem = "sets keys of a run, so it needs `# @package _global_` as its first line"
         raise SettingError("study", f"{chosen}.yaml {problem}")
-    words = (f"{key}={value}" for key, value in config["sweep"].items())
-    return construct(Study, keys, "study."), parse_overrides(words, composer.loader)
+    return construct(Study, keys, "study."), chosen
 
 
 def _parse(composer: Composer, text: str | None) -> Sweep:
@@ -108,42 +153,39 @@ def _parse(composer: Composer, text: str | None) -> Sweep:
     return parse_overrides(words, composer.loader)
 
 
-def _arms(composer: Composer, sweeps: dict[str, Sweep]) -> list[Planned]:
-    """An arm for each point of each named sweep."""
-    points = [(name, each) for name, sweep in sweeps.items() for each in expand(sweep)]
-    if len(points) > MAX_ARMS:
-        raise HeadstartError(f"the study has more than {MAX_ARMS:,} arms, which is the limit")
-    arms = [plan_arm(composer, overrides) for _, overrides in points]
-    for arm, (name, _) in zip(arms, points, strict=True):
-        arm.name, arm.swept = name or None, [k for k, v in sweeps[name].items() if len(v) > 1]
-    return arms
-
-
 def _paired(
-    composer: Composer, asked: list[Planned], named: dict[str, str]
+    composer: Composer, name: str, asked: list[Planned], named: dict[str, str], single: bool
 ) -> tuple[list[Planned], list[ArmInfo]]:
     """The arms with their baselines added, and what the manifest says of each."""
     given = dict.fromkeys(key for arm in asked for key in arm.overrides if not is_hydras(key))
-    varied = [key for key in given if len({repr(arm.overrides.get(key)) for arm in asked}) > 1]
+    varied = [
+        key
+        for key in given
+        if key != "placebo"
+        and len({repr(arm.overrides.get(key, key[0] == "~" or None)) for arm in asked}) > 1
+    ]
     arms, scratches = with_baselines(composer, asked, named)
     labels, titles = arm_labels(arms, varied), panel_titles(arms, varied)
-    for name in {*named, *named.values()} - {arm.name for arm in arms} - {*labels}:
-        raise SettingError("study.baselines", unknown("arm", name, labels))
+    for label in {*named, *named.values()} - {arm.name for arm in arms} - {*labels}:
+        raise SettingError("study.baselines", unknown("arm", label, labels))
 
     infos = []
     for arm, label, scratch in zip(arms, labels, scratches, strict=True):
         other = named.get(label) or named.get(arm.name or "")
+        baseline = named_baseline(other, arm, arms, labels) if other else labels[scratch]
+        partner = arms[labels.index(baseline)] if other else None
         infos.append(
             ArmInfo(
                 label=label,
                 key=arm.key,
                 replicates=arm.built.settings.replicates,
-                baseline=named_baseline(other, arm, arms, labels) if other else labels[scratch],
+                baseline=baseline,
                 columns={key: arm.column(key) for key in (*arms[0].built.parts, *varied)},
                 scoring=arm.scoring,
                 panel=arm.panel,
                 title=titles[arm.panel],
                 config={key: value for key, value in arm.built.config.items() if key not in ONCE},
+                command=arm_command(composer, f"{name} {label}", arm, partner, False),
             )
         )
     return arms, infos

@@ -18,14 +18,16 @@ from headstart.analysis.manifest import ArmInfo
 from headstart.analysis.metrics import measure
 from headstart.analysis.statistics import interval
 from headstart.commands.tune import search
-from headstart.commands.tune.search import Interval, Space
-from headstart.commands.tune.tuned import ensure_ours, write_study
+from headstart.commands.tune.search import Space
+from headstart.commands.tune.tuned import write_study
 from headstart.config.arms import Planned, plan_arm
-from headstart.config.command import MAX_ARMS, Overrides, parse_flags
+from headstart.config.command import MAX_ARMS, Interval, Overrides, parse_flags
 from headstart.config.composer import Composer
+from headstart.config.errors import UnknownKey
 from headstart.core.errors import HeadstartError, SettingError, require, unknown
 from headstart.core.records import Record
 from headstart.plotting import wording
+from headstart.store.exports import export
 from headstart.store.files import folder_name
 from headstart.store.results import Store
 from headstart.study.plan import Plan, make_plan
@@ -69,7 +71,19 @@ def tune(
     trials: int | None = None,
     metric: str | None = None,
 ) -> Tuning:
-    """Tune the arms that `arguments` would run, scratch included, and write them as a study."""
+    """Tune the arms of a run, sweep or study, scratch included, and write the winners as a study.
+
+    arguments: what `headstart.run` takes as words.
+    over: the keys to tune, each as `key=a,b,c` or `key=interval(a,b)`. Default: the step size.
+    trials: how many settings Optuna proposes for each arm. Without it, the whole grid is run.
+    metric: what to optimise. Default: time_to_threshold, or area if there is no threshold.
+
+    Returns the table of trials, the path of the study, and the warnings.
+
+    >>> tune("domain=cliff", over=["learner.epsilon=0.1"])
+    Traceback (most recent call last):
+    headstart.core.errors.SettingError: learner.epsilon: tuning needs two values or more, or an interval
+    """  # noqa: E501
     flags = parse_flags(arguments)
     composer, space = Composer(flags.config_dir), search.parse_space(over or USUAL_SPACE)
     plan = make_plan(composer, flags.overrides)
@@ -83,7 +97,6 @@ def tune(
             raise SettingError("--trials", f"should be from 2 to {MAX_ARMS:,}, not {trials}")
     name = re.sub(r"\W", "_", plan.manifest.name, flags=re.ASCII) + "_tuned"
     folder = Path(flags.config_dir or Path(plan.settings.output_dir).expanduser() / "tuned")
-    ensure_ours(path := folder / "study" / f"{name}.yaml")
 
     if trials is None:
         size = max(math.prod(map(len, arm.space.values())) for arm in arms)
@@ -101,11 +114,10 @@ def tune(
         for arm, rows, winner in zip(arms, _each(table), winners, strict=True)
         for warning in _warnings(composer, arm, rows, winner, max(len(a.trials) for a in arms))
     ]
-    write_study(composer, plan, winners, path, flags.overrides)
+    path = write_study(composer, plan, winners, folder / "study" / f"{name}.yaml", flags.overrides)
     _report(plan, table, list(space), metric, warnings)
-    print(
-        f"\nRun the tuned arms with: headstart --config-dir {shlex.quote(str(folder))} study={name}"
-    )
+    again = shlex.join(["headstart", "--config-dir", str(folder), f"study={path.stem}"])
+    print(f"\nRun the tuned arms with: {again}")
     return Tuning(table, path, warnings)
 
 
@@ -127,15 +139,13 @@ def _arms(composer: Composer, plan: Plan, space: Space) -> list[Tuned]:
     groups = {*composer.groups, "source"} - {"domain", "study"}
     for key, values in space.items():
         if key.partition(".")[0] not in groups or key == "transfer_method":
-            raise SettingError(key, "is part of the question that arms answer, so it is not tuned")
+            raise SettingError(key, "defines the comparison, so it is not tuned. Sweep it instead")
         refusal = SettingError(key, "affects none of the arms")
         for arm in arms:
             try:
                 ends = values[:2] if isinstance(values, Interval) else values
                 tried = [plan_arm(composer, arm.planned.overrides | {key: end}) for end in ends]
-            except SettingError as error:
-                if "unknown key" not in error.problem:
-                    raise
+            except UnknownKey as error:
                 refusal = error
             else:
                 if len({each.key for each in tried}) > 1:
@@ -247,20 +257,23 @@ def _report(
     if metric in TIMES:
         note += " A run that never arrives counts as long as the longest run."
     print(tables.aligned(lines), "", textwrap.fill(note, 100), sep="\n")
-    print("Choosing the best flatters these scores, so report the study's instead.")
+    print("The best of many trials looks better than it is, so report the study's scores instead.")
     for warning in warnings:
         print(f"Warning: {warning}.")
-    if plan.settings.figures:
-        from headstart.commands.tune.sensitivity import save_sensitivity
+    folder = Path(plan.settings.plot_dir).expanduser() / folder_name(f"{plan.manifest.name}_tuning")
+    label = metric.replace("_", " ").capitalize() + " (steps)" * (metric in TIMES)
+    note += " Lines join the best trial at each value, and stars are the winners."
 
-        folder = Path(plan.settings.plot_dir).expanduser()
-        folder /= folder_name(f"{plan.manifest.name}_tuning")
-        label = metric.replace("_", " ").capitalize() + " (steps)" * (metric in TIMES)
-        note += " Lines join the best trial at each value, and stars are the winners."
-        try:
-            folder.mkdir(parents=True, exist_ok=True)
-            files = [save_sensitivity(table, keys, label, note, folder)[0]]
-            files += [tables.write_csv(table.drop(columns="tuned_keys"), folder / "trials.csv")]
-        except OSError as error:
-            raise HeadstartError(f"cannot write to {folder}: {error.strerror}") from None
-        print("\nFigure and table:", *files, sep="\n  ")
+    def write(to: Path) -> None:
+        if plan.settings.figures:
+            from headstart.commands.tune.sensitivity import save_sensitivity
+
+            save_sensitivity(table, keys, label, note, to)
+            tables.write_csv(table.drop(columns="tuned_keys"), to / "trials.csv")
+
+    if plan.settings.figures or folder.exists():  # an earlier tuning's files would look current
+        paths, notes = export(folder, write)
+        if shown := [path for path in paths.values() if path.suffix != ".pdf"]:
+            print("\nFigure and table:", *shown, sep="\n  ")
+        for line in notes:
+            print(line)

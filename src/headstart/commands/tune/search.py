@@ -3,43 +3,23 @@
 import math
 from collections.abc import Iterable
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import Any
 
-from hydra.core.override_parser.overrides_parser import OverridesParser
-from hydra.errors import HydraException
-
-from headstart.config.command import Overrides, expand, parse_overrides
+from headstart.config.command import Interval, Overrides, expand, parse_interval, parse_overrides
 from headstart.core.errors import SettingError, require
 
 EDGE = 0.05  # the share of an interval, at either end, that counts as its edge
-
-
-class Interval(NamedTuple):
-    low: float
-    high: float
-    log: bool
-
-    def position(self, value: float) -> float:
-        """0 at `low` and 1 at `high`."""
-        low, high, value = (math.log(x) if self.log else x for x in (self.low, self.high, value))
-        return (value - low) / (high - low)
-
 
 Space = dict[str, Interval | list[Any]]
 
 
 def parse_space(words: Iterable[str]) -> Space:
-    """Hydra's sweeps: `a,b`, `range(a,b)`, `interval(a,b)` and `tag(log,interval(a,b))`."""
+    """Hydra's sweeps: `a,b`, `range(a,b)`, and `interval(a,b)` with or without `int` and `log`."""
     space: Space = {}
     for word in words:
         key = word.partition("=")[0]
-        try:
-            override = OverridesParser.create().parse_override(word)
-        except HydraException:
-            override = None  # for `parse_overrides` to explain
-        if override is not None and override.is_interval_sweep():
-            sweep: Any = override.value()
-            space[key] = found = Interval(sweep.start, sweep.end, "log" in sweep.tags)
+        if found := parse_interval(word):
+            space[key] = found
             if not (0 if found.log else -math.inf) < found.low < found.high < math.inf:
                 raise SettingError(key, "an interval needs low < high, and 0 < low if it is log")
         else:
@@ -81,14 +61,16 @@ def rounded(value: float) -> float:
 def propose(space: Space, tried: list[Overrides], ranks: list[int], trials: int) -> Overrides:
     """The next point, given each earlier one's rank. TPE uses only their order.
 
-    It keeps no state, since later trials can move the horizon and so reorder the earlier ones.
+    A later trial can change the ranks of earlier ones, and Optuna cannot revise a finished trial.
+    So each proposal comes from a new study, to which the trials so far are added.
     """
     optuna = require("optuna", "tune")
     optuna.logging.set_verbosity(optuna.logging.WARNING)
     kinds, distributions = optuna.distributions, {}
     for key, values in space.items():
         if isinstance(values, Interval):
-            distributions[key] = kinds.FloatDistribution(values.low, values.high, log=values.log)
+            kind = kinds.IntDistribution if type(values.low) is int else kinds.FloatDistribution
+            distributions[key] = kind(values.low, values.high, log=values.log)
         else:
             distributions[key] = kinds.CategoricalDistribution(range(len(values)))
     random_trials = min(10, max(trials // 3, 2))
@@ -102,17 +84,20 @@ def propose(space: Space, tried: list[Overrides], ranks: list[int], trials: int)
         study.add_trial(optuna.create_trial(params=params, distributions=distributions, value=rank))
     asked = study.ask(distributions).params
     return {
-        key: min(max(rounded(asked[key]), values.low), values.high)
-        if isinstance(values, Interval)
-        else values[asked[key]]
+        key: _tidy(asked[key], values) if isinstance(values, Interval) else values[asked[key]]
         for key, values in space.items()
     }
+
+
+def _tidy(value: float, within: Interval) -> float:
+    return value if type(value) is int else min(max(rounded(value), within.low), within.high)
 
 
 def edge(values: Interval | list[Any], winner: Any) -> float | None:
     """The end of the range at which the winner lies, if it does."""
     if isinstance(values, Interval):
-        place = values.position(winner)
+        low, high, at = (math.log(x) if values.log else x for x in (*values[:2], winner))
+        place = (at - low) / (high - low)
         return values.low if place <= EDGE else values.high if place >= 1 - EDGE else None
     return winner if numeric(values) and winner in (min(values), max(values)) else None
 

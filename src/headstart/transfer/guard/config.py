@@ -1,37 +1,42 @@
 """The config of a guarded run: that of the run it guards, and scratch's learner beside it.
 
 So the priors, their sources and each learner get the usual values that they have unguarded.
+guarded.yaml names this step. It is given the Composer, so neither imports the other.
 """
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from headstart.core.errors import SettingError, unknown
 from headstart.core.records import flatten
 
-if TYPE_CHECKING:
-    from headstart.config.composer import Composer, Config
 
-
-def resolve_guarded(composer: "Composer", config: "Config") -> "Config":
-    from headstart.transfer.guard.method import GUARDABLE  # here, so that --help loads no numba
-
-    guard, choices = dict(config["transfer_method"]), config["choices"]
-    base = guard.pop("base")
+def resolve_guarded(composer: Any, config: dict[str, Any]) -> dict[str, Any]:
+    choices = config["choices"]
+    guard = {k: v for k, v in config["transfer_method"].items() if k != "usual"}
+    given = {key: guard.pop(key, None) for key in ("base", "method", "scratch")}
+    given = {k: None if str(v).startswith("${usual:") else v for k, v in given.items()}
+    options = set(composer.options("transfer_method")) - {"none", choices["transfer_method"]}
+    base = given["base"]
     if base is None:
         usual = composer.compose({"domain": choices["domain"]})["choices"]["transfer_method"]
-        base = usual if usual in GUARDABLE else "q_reuse"
-    if not isinstance(base, str) or base not in GUARDABLE:
-        raise SettingError("transfer_method.base", unknown("option", base, GUARDABLE))
+        base = usual if usual in options else "q_reuse"
+    if not isinstance(base, str) or base not in options:
+        raise SettingError("transfer_method.base", unknown("option", base, options))
+    for key in ("method", "scratch"):
+        if not isinstance(given[key], dict | None):
+            problem = f"is a section. Set one of its keys, or transfer_method.base={base}"
+            raise SettingError(f"transfer_method.{key}", problem)
 
-    def under(method: str, settings: dict[str, Any]) -> "Config":
-        overrides = {f"transfer_method.{key}": value for key, value in flatten(settings).items()}
-        node = composer.compose({"transfer_method": method} | overrides)["transfer_method"]
+    def under(method: str, settings: dict[str, Any]) -> dict[str, Any]:
+        overrides = {"transfer_method": method} | flatten(settings, "transfer_method.")
+        node = composer.compose(overrides)["transfer_method"]
         chosen = choices | {"transfer_method": method}
-        return composer.resolve(config | {"transfer_method": node, "choices": chosen})
+        return composer.resolve(config | {"transfer_method": node, "choices": chosen, "_": guard})
 
-    unguarded = under(base, guard["method"])
-    guard["method"] = unguarded["transfer_method"]
-    guard["scratch"] = under("none", {})["learner"] | guard["scratch"]
-    if guard["pool"] is None:  # a potential is made of what several tasks have in common
+    unguarded = under(base, given["method"] or {})
+    scratch = under("none", {})["learner"] | (given["scratch"] or {})
+    guard = unguarded.pop("_") | {"method": unguarded["transfer_method"], "scratch": scratch}
+    if guard["pool"] is None:
         guard["pool"] = unguarded["source"]["tasks"] if base == "shaping" else 1
-    return unguarded | {"transfer_method": guard, "choices": choices}
+    chosen = unguarded["choices"] | {"transfer_method": choices["transfer_method"]}
+    return unguarded | {"transfer_method": guard, "choices": chosen}

@@ -1,0 +1,59 @@
+"""The two resolvers of our YAML files. With them, plain Hydra composes the config that runs."""
+
+import hashlib
+import pickle
+from functools import lru_cache
+from typing import Any
+
+from hydra.core.config_store import ConfigStore
+from omegaconf import DictConfig, OmegaConf
+
+from headstart.config.composer import Composer, search_path_in_use
+from headstart.config.internals import full_key, register_resolver
+from headstart.config.usual import Config, computed_by, usual_values
+
+
+def register() -> None:
+    register_resolver("choices", _choices)
+    register_resolver("usual", _usual)
+
+
+def _choices(*, _root_: DictConfig) -> str:
+    """For the defaults list: the name of a config that holds the option of each group.
+
+    Hydra's own record, `hydra.runtime.choices`, is not in what `hydra.compose` returns.
+    """
+    known: Any = OmegaConf.to_container(_root_)
+    choices = {
+        group: option
+        for group, option in sorted(known.items())
+        if isinstance(option, str) and not group.startswith(("_", "hydra"))
+    }
+    name = f"_choices_{hashlib.sha256(repr(choices).encode()).hexdigest()[:12]}"
+    store = ConfigStore.instance()
+    if f"{name}.yaml" not in store.repo:
+        store.store(name, {"choices": choices}, package="_global_", provider="headstart")
+    return name
+
+
+def _usual(default: Any, *, _node_: Any, _parent_: Any, _root_: DictConfig) -> Any:
+    value = default
+    if "choices" in _root_:  # the Composer fills in usual values itself, and leaves this key out
+        config: Any = OmegaConf.to_container(_root_)
+        config.pop("hydra", None)
+        key = full_key(_node_)
+        if computed_by(config):
+            value = _resolved(pickle.dumps(config), search_path_in_use())
+            for part in key.split("."):
+                value = value.get(part, default)
+        else:
+            value = usual_values(config).get(key, default)
+    if isinstance(value, dict | list) or "${" in str(value):
+        return OmegaConf.create({"value": value}, parent=_parent_)["value"]
+    return value
+
+
+@lru_cache(maxsize=8)
+def _resolved(config: bytes, search_path: tuple[str, ...]) -> Config:
+    """Once for all the keys of a config, since an option's function may compose further ones."""
+    return Composer(search_path=search_path).resolve(pickle.loads(config))
