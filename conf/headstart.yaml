@@ -3,15 +3,18 @@
 # `headstart --cfg job` shows what each comes to. docs/configuration.md explains every key.
 defaults:
   - _self_
+  - transfer_method: none
   - learner: sarsa
   - approximator: table
-  - transfer_method: none
   - mapping: hand_coded
   - optional potential_target: optimal
   - optional feature_selector: all
   - domain: mountain_car_3d  # after the groups above, so that it can choose among their options
   - study: null
   - ${choices:}  # adds `choices`, the name of each group's option, on which usual values depend
+
+# OmegaConf.resolve works in place and in order, and a resolved value looks like a given one. So the
+# method comes before the learner, and steps come before episodes.
 
 name: null  # the study's or the domain's
 seed: 0
@@ -30,14 +33,14 @@ source:
   approximator: ${usual:null}
   transfer_method: ${usual:none}  # anything else makes a chain
   tasks: ${usual:1}
-  episodes: ${usual:100}  # or auto, which stops when more is unlikely to pay
   steps: ${usual:null}
+  episodes: ${usual:100}  # or auto, which stops when more is unlikely to pay
   transitions: ${usual:20000}  # kept for methods that learn from them
   settings: ${usual:{}}  # for the source, such as source.settings.learner.step_size=0.3
 
 target:
-  episodes: ${usual:200}
   steps: ${usual:null}  # when given, it replaces the episodes
+  episodes: ${usual:200}
   evaluate_every: ${usual:null}  # score a greedy episode after every so many
   shuffle: false  # put its variables and actions in a random order, anew for each replicate
   pilot: null  # the steps of a short trial, from which a source's benefit is predicted

@@ -32,6 +32,10 @@ def plan(words, composer=COMPOSER):
         ("tracking=2", "tracking: should be a valid boolean"),
         ("seed=range(0)", "seed: the sweep has no values"),
         ("seed=range(1000000000)", "more than 10,000 arms"),
+        ("transfer_method=null", "transfer_method: unknown option 'null'. .*none"),
+        ("~learner", "learner: cannot be left out"),
+        ("~learner.alpha", "learner.alpha.* does not exist"),
+        ("hydra.job.chdri=true", "hydra.job.chdri"),
         ("target=5", "target: is a section"),
         ("approximator=table", "continuous variable 'x'.*Options that work here: .*tiles"),
         ("approximator.tiles=5000", "approximator: .* weights are too many for memory"),
@@ -146,7 +150,7 @@ def test_a_misspelt_usual_key_is_refused(tmp_path):
 def test_a_title_names_a_threshold_or_budget_only_to_tell_panels_apart(tmp_path):
     (tmp_path / "study").mkdir()
     (tmp_path / "study" / "mine.yaml").write_text(
-        "settings: transfer_method=none\n"
+        "settings: transfer_method=none threshold.window=1\n"
         "arms:\n"
         "  a: domain=mountain_car target.steps=9 threshold.value=8,7\n"
         "  b: domain=gridworld domain.size=5 target.steps=3\n"

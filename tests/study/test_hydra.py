@@ -41,9 +41,9 @@ def settings_in(config):
 
 
 def assert_same_as_hydra(words):
+    hydras = OmegaConf.to_container(composed(words), resolve=True)
     (overrides,) = expand(parse_overrides(words))
-    ours = COMPOSER.resolve(COMPOSER.compose(overrides))
-    assert settings_in(ours) == settings_in(OmegaConf.to_container(composed(words), resolve=True))
+    assert settings_in(COMPOSER.resolve(COMPOSER.compose(overrides))) == settings_in(hydras)
 
 
 def arms_of(plan):
@@ -76,7 +76,7 @@ def covering_runs():
         yield words + ["mapping.path=some.csv"] * ("mapping=file" in words)
 
 
-@pytest.mark.parametrize("words", covering_runs(), ids=" ".join)
+@pytest.mark.parametrize("words", [*covering_runs()], ids=" ".join)
 def test_every_option_and_study_composes_as_in_plain_hydra(words):
     assert_same_as_hydra(words)
 
@@ -128,7 +128,7 @@ def test_hydra_instantiates_the_parts_that_run(words):
 
 @pytest.mark.parametrize("resolved", [False, True])
 @pytest.mark.parametrize(
-    "words", ["learner=random", "source.episodes=5 ~domain.max_steps", "transfer_method=guarded"]
+    "words", ["learner=random", "domain=keepaway_4v3 ~domain.max_steps", "transfer_method=guarded"]
 )
 def test_a_config_gives_the_arms_that_its_words_give(words, resolved):
     cfg = composed([*words.split(), "+mine=1"])

@@ -99,6 +99,16 @@ def test_bad_requests_are_refused_before_any_work(tune, tmp_path, options, messa
 
 def test_a_study_of_her_own_is_never_replaced(tune, tmp_path):
     (tmp_path / "conf" / "study").mkdir(parents=True)
-    (tmp_path / "conf" / "study" / "cliff_tuned.yaml").write_text("settings: domain=cliff\n")
-    with pytest.raises(HeadstartError, match="would replace"):
-        tune(*CLIFF, f"--config-dir={tmp_path / 'conf'}")
+    (hers := tmp_path / "conf" / "study" / "cliff_tuned.yaml").write_text("settings: seed=1\n")
+    over = ["learner.step_size=0.1,0.2"]
+    tuning = tune(*CLIFF, f"--config-dir={tmp_path / 'conf'}", over=over)
+    assert hers.read_text() == "settings: seed=1\n"
+    assert "domain=cliff" in tuning.study.read_text()
+
+
+def test_an_interval_of_whole_numbers_gives_whole_numbers():
+    space, tried = search.parse_space(["x=int(interval(10,50))", "y=interval(10,50)"]), []
+    for trial in range(5):
+        tried.append(search.propose(space, tried, list(range(trial)), 5))
+    assert all(type(point["x"]) is int and 10 <= point["x"] <= 50 for point in tried)
+    assert any(point["y"] % 1 for point in tried)

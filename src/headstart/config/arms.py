@@ -11,7 +11,7 @@ from headstart.config.composer import Composer
 from headstart.config.declarations import check_budget, check_declarations
 from headstart.config.errors import UnknownOption
 from headstart.core.errors import HeadstartError, SettingError
-from headstart.core.fingerprint import digest
+from headstart.core.fingerprint import digest, held
 from headstart.core.records import Record, describe, flatten
 from headstart.store.keys import arm_key
 
@@ -46,6 +46,10 @@ class Planned(Record):
     def extra_groups(self) -> list[str]:
         """Groups that make no part but set other keys, as a user's `experiment` would."""
         return [group for group in self.built.config["choices"] if group not in self.built.parts]
+
+    def given(self, key: str) -> str:
+        """What the arm's overrides say of a key, for comparing with other arms."""
+        return repr(key in self.overrides if key.startswith("~") else self.overrides.get(key))
 
     def column(self, key: str) -> Any:
         """A setting's value, blanked where it has no effect on this arm."""
@@ -96,6 +100,7 @@ def plan_arm(composer: Composer, overrides: Overrides) -> Planned:
         raise SettingError(error.key, error.problem.rstrip(".") + advice) from None
 
 
+@held()
 def checked_arm(composer: Composer, overrides: Overrides) -> Planned:
     with composer.surroundings():
         built = build(composer, composer.compose(overrides))

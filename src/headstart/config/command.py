@@ -80,7 +80,7 @@ def _parsed(word: str, loader: ConfigLoader | None = None) -> Override:
     if key.lstrip("+") in TEXT_KEYS and text != "null" and text[:1] not in ("'", '"'):
         word = f"{key}={quoted(text)}"
     try:
-        return OverridesParser.create(loader).parse_override(word)
+        return OverridesParser.create(loader).parse_overrides([word])[0]
     except HydraException as error:
         problem = str(error).splitlines()[0]
         raise SettingError(key, f"cannot read '{text}' ({problem}). Try quoting it") from None

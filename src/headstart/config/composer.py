@@ -176,16 +176,16 @@ class Composer:
         for group in choices:
             if isinstance(config.get(group), dict):
                 config[group].pop("usual", None)
-        leaves = flatten(config)
+        leaves, removed = flatten(config), choices.keys() - {*self.groups}
         for key, value in usual.items():
             if is_open(leaves.get(key)):
                 place(config, key, value)
             elif key == SOURCE_SETTINGS:
                 for inner, item in flatten(value, f"{key}.").items():
                     place(config, inner, leaves.get(inner, item))
-            elif key not in leaves and key not in self._open_keys(group := root_of(key)):
-                if group in self.groups or group not in choices:  # else the group was removed
-                    known = self._open_keys(group) or self._open_keys("")
+            elif key not in leaves and root_of(key) not in removed:
+                known = self._open_keys(root_of(key)) or self._open_keys("")
+                if key not in known:
                     raise SettingError("usual", unknown("key", key, known))
         try:
             root = OmegaConf.create(config)
@@ -227,11 +227,8 @@ def _overridden(config: Config, values: Overrides) -> Config:
             kind = UnknownKey if key.startswith("~") else SettingError
             raise kind(key, brief(error).partition("\n")[0]) from None
     changed: Any = OmegaConf.to_container(part)
-    return {
-        key: value
-        for key, value in (config | changed).items()
-        if key in changed or key not in touched
-    }
+    deleted = touched - changed.keys()
+    return {key: value for key, value in (config | changed).items() if key not in deleted}
 
 
 def search_path_in_use() -> tuple[str, ...]:

@@ -3,7 +3,7 @@
 import hashlib
 import pickle
 from functools import lru_cache
-from typing import Any
+from typing import Any, Self
 
 from hydra.core.config_store import ConfigStore
 from omegaconf import DictConfig, OmegaConf
@@ -12,8 +12,18 @@ from headstart.config.composer import Composer, search_path_in_use
 from headstart.config.internals import full_key, register_resolver
 from headstart.config.usual import Config, computed_by, usual_values
 
+CHOICES = "hydra/_choices"
+
+
+class _SharedGroup(dict[str, Any]):
+    """Hydra composes from a copy of the ConfigStore. What is added to this group reaches it."""
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self
+
 
 def register() -> None:
+    ConfigStore.instance().repo["hydra"].setdefault("_choices", _SharedGroup())
     register_resolver("choices", _choices)
     register_resolver("usual", _usual)
 
@@ -29,11 +39,11 @@ def _choices(*, _root_: DictConfig) -> str:
         for group, option in sorted(known.items())
         if isinstance(option, str) and not group.startswith(("_", "hydra"))
     }
-    name = f"_choices_{hashlib.sha256(repr(choices).encode()).hexdigest()[:12]}"
+    name = hashlib.sha256(repr(choices).encode()).hexdigest()[:12]
     store = ConfigStore.instance()
-    if f"{name}.yaml" not in store.repo:
-        store.store(name, {"choices": choices}, package="_global_", provider="headstart")
-    return name
+    if f"{name}.yaml" not in store.list(CHOICES):
+        store.store(name, {"choices": choices}, CHOICES, package="_global_", provider="headstart")
+    return f"{CHOICES}/{name}"
 
 
 def _usual(default: Any, *, _node_: Any, _parent_: Any, _root_: DictConfig) -> Any:

@@ -21,6 +21,7 @@ from headstart.config.command import (
 from headstart.config.composer import Composer
 from headstart.config.job import HydraJob, sweeper_words
 from headstart.core.errors import HeadstartError, SettingError, unknown
+from headstart.core.fingerprint import held
 from headstart.core.records import Record
 from headstart.plotting import figures
 from headstart.store.provenance import provenance
@@ -52,6 +53,7 @@ class Plan(Record):
         return self.job.launcher != "basic"
 
 
+@held()
 def make_plan(composer: Composer, words: list[str], multirun: bool | None = None) -> Plan:
     """`multirun` is the flag -m. With None, a sweep needs no flag."""
     for paths in parse_overrides(w for w in words if w.startswith("hydra.searchpath=")).values():
@@ -158,12 +160,8 @@ def _paired(
 ) -> tuple[list[Planned], list[ArmInfo]]:
     """The arms with their baselines added, and what the manifest says of each."""
     given = dict.fromkeys(key for arm in asked for key in arm.overrides if not is_hydras(key))
-    varied = [
-        key
-        for key in given
-        if key != "placebo"
-        and len({repr(arm.overrides.get(key, key[0] == "~" or None)) for arm in asked}) > 1
-    ]
+    given.pop("placebo", None)
+    varied = [key for key in given if len({arm.given(key) for arm in asked}) > 1]
     arms, scratches = with_baselines(composer, asked, named)
     labels, titles = arm_labels(arms, varied), panel_titles(arms, varied)
     for label in {*named, *named.values()} - {arm.name for arm in arms} - {*labels}:

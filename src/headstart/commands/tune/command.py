@@ -25,6 +25,7 @@ from headstart.config.command import MAX_ARMS, Interval, Overrides, parse_flags
 from headstart.config.composer import Composer
 from headstart.config.errors import UnknownKey
 from headstart.core.errors import HeadstartError, SettingError, require, unknown
+from headstart.core.fingerprint import held
 from headstart.core.records import Record
 from headstart.plotting import wording
 from headstart.store.exports import export
@@ -65,6 +66,7 @@ class Tuning(NamedTuple):
     warnings: list[str]
 
 
+@held()
 def tune(
     arguments: Sequence[str] | str = (),
     over: Sequence[str] = (),
@@ -176,7 +178,7 @@ def _try(composer: Composer, plan: Plan, wanted: list[tuple[Tuned, Overrides]]) 
     batch = replace(plan, arms=planned, manifest=replace(plan.manifest, arms=infos))
     if failures := train_missing(composer, batch, Store(plan.settings.output_dir)):
         raise HeadstartError("some trials failed; the rest are stored.\n" + "\n".join(failures))
-    for (arm, point), info in zip(wanted, infos, strict=True):
+    for (arm, point), info in zip(wanted, batch.manifest.arms, strict=True):
         stored = Store(plan.settings.output_dir).outcomes(info.key)
         outcomes = {r: stored[r] for r in range(info.replicates)}
         curves = {r: curve(outcome, info.scoring) for r, outcome in outcomes.items()}
