@@ -4,7 +4,7 @@ points: ${usual:9}  # of the grid, along each continuous variable
 breadth: ${usual:0.15}  # of the kernel, as a share of each variable's range
 known: ${usual:1.0}  # the weight of instances at which an action is known at a point
 neighbours: ${usual:8}  # the instances that its model is made of
-max_value: ${usual:0.0}  # what an unknown action is worth: the highest return possible
+max_value: ${usual:null}  # what an unknown action is worth; null rises from 0 with the rewards seen
 tolerance: ${usual:0.01}
 backups: ${usual:20}  # of planning after each step
 usual:

@@ -7,8 +7,8 @@ epochs: ${usual:4}  # of fitting values
 margin: ${usual:0.25}  # from a policy to values, in standard deviations of the return
 usual:
   with:
-    hand_coded: &given  # only a learned mapping needs the source's transitions
-      source: {transitions: 0}
+    hand_coded: &given  # enough for the placebo; a learned mapping needs more
+      source: {transitions: 1000}
     partial: *given
     shuffled: *given
     neat:

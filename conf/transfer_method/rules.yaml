@@ -11,8 +11,8 @@ support: ${usual:100}  # the fewest samples in a leaf
 tolerance: ${usual:0.002}  # the share of samples that a rule or a condition must be worth
 usual:
   with:
-    hand_coded: &given  # only a learned mapping needs the source's transitions
-      source: {transitions: 0}
+    hand_coded: &given  # enough for the placebo; a learned mapping needs more
+      source: {transitions: 1000}
     partial: *given
     shuffled: *given
     keepaway_3v2*:

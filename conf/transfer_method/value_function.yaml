@@ -4,6 +4,6 @@ scale: ${usual:1.0}  # of the copied values
 fill: ${usual:mean}  # or zero: for tiles and RBFs that are unmapped or were never visited
 usual:
   with:
-    hand_coded: &given  # only a learned mapping needs the source's transitions
-      source: {transitions: 0}
+    hand_coded: &given  # enough for the placebo; a learned mapping needs more
+      source: {transitions: 1000}
     partial: *given

@@ -13,7 +13,7 @@ COMPOSER = Composer()
 
 
 def sources(*words):
-    arm = make_plan(COMPOSER, [*GRID, *words], False).arms[-1].built.arm
+    arm = make_plan(COMPOSER, [*GRID, *words], False, placebos=False).arms[-1].built.arm
     rng = Random(seed=3, path=(0,))
     context = arm.context(arm.domain.sample(rng.spawn("target")), rng, no_cache)
     return [source.experience for source in context.sources]

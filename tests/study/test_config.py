@@ -79,8 +79,8 @@ def test_usual_values_differ_by_arm_and_given_ones_do_not():
     def step_sizes(words):
         return [arm.config["learner"]["step_size"] for arm in plan(words).manifest.arms]
 
-    assert step_sizes("") == [0.8, 0.2]
-    assert step_sizes("learner.step_size=0.3") == [0.3, 0.3]
+    assert step_sizes("placebo=false") == [0.8, 0.2]
+    assert step_sizes("learner.step_size=0.3") == [0.3, 0.3, 0.3]
     assert plan("learner.step_size=0.3").arms[1].built.arm.sources[0].learner.step_size == 0.5
 
 
@@ -158,3 +158,31 @@ def test_a_title_names_a_threshold_or_budget_only_to_tell_panels_apart(tmp_path)
     arms = make_plan(Composer(str(tmp_path)), ["study=mine"]).manifest.arms
     cars = [f"mountain_car, threshold.value={value}" for value in (8, 7)]
     assert [arm.title for arm in arms] == [*cars, "gridworld, size=5"]
+
+
+@pytest.mark.parametrize(
+    ("words", "placebos"),
+    [
+        ("", {"q_reuse": "placebo"}),
+        ("placebo=false", {}),
+        ("seed=1,2", {}),
+        (
+            "seed=1,2 placebo=true",
+            {f"q_reuse, seed={s}": f"q_reuse, seed={s} placebo" for s in "12"},
+        ),
+        (
+            "study.arms.a=placebo\\=true study.arms.b=source.episodes\\=5",
+            {"a": "a placebo"},
+        ),
+    ],
+)
+def test_a_single_run_gets_a_placebo_and_a_sweep_does_if_asked(words, placebos):
+    made = plan(f"domain=gridworld transfer_method=q_reuse {words}")
+    infos = {info.label: info for info in made.manifest.arms}
+    arms = {label: arm.built.arm for label, arm in zip(infos, made.arms, strict=True)}
+    assert {label: info.placebo for label, info in infos.items() if info.placebo} == placebos
+    for label, placebo in placebos.items():
+        assert infos[placebo].columns == infos[label].columns | {"transfer_method": "placebo"}
+        assert infos[placebo].baseline == infos[label].baseline
+        assert infos[placebo].key != infos[label].key
+        assert arms[placebo].method.method is arms[label].method

@@ -9,7 +9,7 @@ BRIEF = ("domain=keepaway_3v2", "replicates=2", "target.episodes=30", "threshold
 
 
 def arm(*words):
-    return make_plan(Composer(), list(words), False).arms[-1].built.arm
+    return make_plan(Composer(), list(words), False, placebos=False).arms[-1].built.arm
 
 
 def test_the_largest_task_ends_a_chain_from_3v2():

@@ -9,8 +9,10 @@ from headstart.config.command import parse_flags
 from headstart.config.composer import Composer
 from headstart.config.questions import answer
 from headstart.core.errors import HeadstartError, SettingError, unknown
+from headstart.core.fingerprint import held
 
 
+@held()
 def main(arguments: list[str]) -> None:
     flags = parse_flags(arguments)
     questions = (flags.help, flags.hydra_help, flags.info, flags.shell_completion)

@@ -7,10 +7,12 @@ from headstart.analysis.results import Results
 from headstart.config.command import as_word, parse_flags
 from headstart.config.composer import Composer
 from headstart.config.differences import DictConfig, from_config
+from headstart.core.fingerprint import held
 from headstart.study.plan import Plan, make_plan
 from headstart.study.run import carry_out
 
 
+@held()
 def run(arguments: Sequence[str] | str | DictConfig = ()) -> Results:
     """Do what the `headstart` command does, and return the results.
 

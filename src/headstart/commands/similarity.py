@@ -18,7 +18,7 @@ from headstart.study.plan import Plan, make_plan
 from headstart.transfer.similarity.pilot import MAX_STEPS, pilot
 from headstart.transfer.similarity.prediction import predict, verdict
 
-# One pilot is what a small sample means, and agreement needs the source's transitions.
+# One pilot for each candidate. Comparing rewards and dynamics needs the source's transitions.
 DEFAULTS = ("replicates=1", "source.transitions=20000")
 USUAL_SHARE, USUAL_STEPS = 0.01, 2000  # of a budget in steps, and for a budget in episodes
 COLUMNS = {
@@ -31,17 +31,31 @@ COLUMNS = {
 
 
 def similarity(arguments: Sequence[str] | str = ()) -> pd.DataFrame:
-    """Print and return a row for each transfer arm that `arguments` describe, the best first."""
+    """Rank candidate sources by the benefit that a short pilot run predicts for each.
+
+    arguments: what `headstart.run` takes as words. Each transfer arm is a candidate, and so is
+        each domain in `source.domain=[A,B]`.
+
+    Prints and returns a row for each candidate, the best first.
+
+    >>> similarity("domain=gridworld")
+    Traceback (most recent call last):
+    headstart.core.errors.SettingError: transfer_method: is none, so no source would be used. Try transfer_method=q_reuse
+    """  # noqa: E501
     flags = parse_flags(arguments)
     composer = Composer(flags.config_dir)
-    plan = make_plan(composer, [*DEFAULTS, *one_source_each(composer, flags.overrides)])
+    plan = make_plan(
+        composer, [*DEFAULTS, *one_source_each(composer, flags.overrides)], placebos=False
+    )
     candidates = [arm for arm in plan.manifest.arms if arm.baseline != arm.label]
     if not candidates:
         raise SettingError(
-            "transfer_method", "is none, so nothing would come of a source. Try q_reuse"
+            "transfer_method", "is none, so no source would be used. Try transfer_method=q_reuse"
         )
     if any(arm.scoring.threshold is None for arm in candidates):
-        raise SettingError("threshold.value", "is needed, since benefit is the time saved to it")
+        raise SettingError(
+            "threshold.value", "needs a value, since a source's benefit is the time it saves to it"
+        )
 
     pilots = run_pilots(plan)
     rows = [

@@ -33,6 +33,7 @@ class Planned(Record):
     built: Built
     name: str | None = None  # what the study calls it
     swept: list[str] = field(default_factory=list)
+    is_placebo: bool = False  # of the arm that its overrides give
 
     def __post_init__(self) -> None:
         self.key = arm_key(self.built.arm, self.built.settings.seed)

@@ -53,7 +53,7 @@ def _usual(default: Any, *, _node_: Any, _parent_: Any, _root_: DictConfig) -> A
         config.pop("hydra", None)
         key = full_key(_node_)
         if computed_by(config):
-            value = _resolved(pickle.dumps(config), search_path_in_use())
+            value = _resolved(pickle.dumps(config), _composer(search_path_in_use(), id(_root_)))
             for part in key.split("."):
                 value = value.get(part, default)
         else:
@@ -63,7 +63,12 @@ def _usual(default: Any, *, _node_: Any, _parent_: Any, _root_: DictConfig) -> A
     return value
 
 
-@lru_cache(maxsize=8)
-def _resolved(config: bytes, search_path: tuple[str, ...]) -> Config:
-    """Once for all the keys of a config, since an option's function may compose further ones."""
-    return Composer(search_path=search_path).resolve(pickle.loads(config))
+@lru_cache(maxsize=1)
+def _composer(search_path: tuple[str, ...], config_id: int) -> Composer:
+    """One for each config: its keys share the parsed files, and the next config reads them anew."""
+    return Composer(search_path=search_path)
+
+
+@lru_cache(maxsize=1)
+def _resolved(config: bytes, composer: Composer) -> Config:
+    return composer.resolve(pickle.loads(config))

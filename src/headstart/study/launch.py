@@ -10,7 +10,9 @@ from headstart.config.arms import plan_arm
 from headstart.config.command import Overrides
 from headstart.config.composer import Composer
 from headstart.core.errors import HeadstartError, explain
+from headstart.core.fingerprint import held
 from headstart.store.results import Store
+from headstart.study.placebos import placebo_of
 from headstart.study.plan import Plan
 from headstart.study.train import GIVE_UP_AFTER, Job, train
 
@@ -23,10 +25,11 @@ class Order(NamedTuple):
     label: str
     key: str
     overrides: Overrides
+    is_placebo: bool
     replicates: list[int]
 
     def missing(self, store: Store) -> list[int]:
-        stored = store.outcomes(self.key)
+        stored = store.reusable(self.key)
         return [replicate for replicate in self.replicates if replicate not in stored]
 
 
@@ -45,8 +48,9 @@ def launch(composer: Composer, plan: Plan, jobs: list[Job], store: Store) -> lis
     # A cluster's job has cores of its own. On one machine, the jobs between them fill the cores.
     threads = settings.threads if "slurm" in kind else settings.threads or 1
     overrides = {arm.key: arm.overrides | {"threads": threads} for arm in plan.arms}
+    placebos = {arm.key for arm in plan.arms if arm.is_placebo}
     orders = [
-        Order(job.label, job.key, overrides[job.key], replicates)
+        Order(job.label, job.key, overrides[job.key], job.key in placebos, replicates)
         for job in jobs
         for replicates in batches(
             job.replicates, settings.replicates_per_job or len(job.replicates)
@@ -82,11 +86,13 @@ def batches(items: list[int], size: int) -> list[list[int]]:
     return [items[start : start + size] for start in range(0, len(items), size)]
 
 
+@held()
 def _work(place: Place, orders: list[Order], number: int) -> list[str]:
     order = orders[number]
     try:
         with chdir(place.cwd):
             planned = plan_arm(Composer(place.config_dir, place.search_path), order.overrides)
+        planned = placebo_of(planned) if order.is_placebo else planned
         if planned.key != order.key:
             raise HeadstartError(
                 "the code or the libraries here differ from those that launched it"

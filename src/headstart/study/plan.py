@@ -28,6 +28,7 @@ from headstart.store.provenance import provenance
 from headstart.study.baselines import named_baseline, with_baselines
 from headstart.study.commands import arm_command, folder_flags
 from headstart.study.labels import arm_labels, panel_titles
+from headstart.study.placebos import wants_placebo, with_placebos
 
 
 class Study(Record):
@@ -54,8 +55,13 @@ class Plan(Record):
 
 
 @held()
-def make_plan(composer: Composer, words: list[str], multirun: bool | None = None) -> Plan:
-    """`multirun` is the flag -m. With None, a sweep needs no flag."""
+def make_plan(
+    composer: Composer, words: list[str], multirun: bool | None = None, placebos: bool = True
+) -> Plan:
+    """`multirun` is the flag -m. With None, a sweep needs no flag.
+
+    `placebos` is false for the commands that have no use for them, whatever the settings say.
+    """
     for paths in parse_overrides(w for w in words if w.startswith("hydra.searchpath=")).values():
         if not isinstance(paths[0], list):
             raise SettingError("hydra.searchpath", "should be a list, such as [file://conf]")
@@ -89,7 +95,10 @@ def make_plan(composer: Composer, words: list[str], multirun: bool | None = None
     settings = asked[0].built.settings
     domains = dict.fromkeys(arm.values["domain"] for arm in asked)
     name = settings.name or chosen or "+".join(domains)[:80]
-    arms, infos = _paired(composer, name, asked, study.baselines, len(points) == 1 and not chosen)
+    single = len(points) == 1 and not (chosen or study.arms)
+    arms, infos = _paired(composer, name, asked, study.baselines, single)
+    if placebos:
+        arms, infos = with_placebos(arms, infos, single)
     flags = ["-m"] * (job.multirun and not chosen) + folder_flags(composer)
     manifest = Manifest(
         name=name,
@@ -100,7 +109,7 @@ def make_plan(composer: Composer, words: list[str], multirun: bool | None = None
     )
     figures.check(study.figures)
     # The command line may change a study's arms, and then a claim about one of them is undecided.
-    if command.keys() <= set(ONCE):
+    if placebos and command.keys() <= set(ONCE):
         labels = {info.label for info in infos}
         for label in {label for claim in manifest.claims for label in claim.arms()} - labels:
             raise SettingError("study.claims", unknown("arm", label, labels))
@@ -183,7 +192,9 @@ def _paired(
                 panel=arm.panel,
                 title=titles[arm.panel],
                 config={key: value for key, value in arm.built.config.items() if key not in ONCE},
-                command=arm_command(composer, f"{name} {label}", arm, partner, False),
+                command=arm_command(
+                    composer, f"{name} {label}", arm, partner, wants_placebo(arm, single)
+                ),
             )
         )
     return arms, infos

@@ -88,7 +88,7 @@ def tune(
     """  # noqa: E501
     flags = parse_flags(arguments)
     composer, space = Composer(flags.config_dir), search.parse_space(over or USUAL_SPACE)
-    plan = make_plan(composer, flags.overrides)
+    plan = make_plan(composer, flags.overrides, placebos=False)
     metric = _metric(plan, metric)
     arms = _arms(composer, plan, space)
     if trials is None and any(isinstance(values, Interval) for values in space.values()):

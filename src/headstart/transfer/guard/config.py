@@ -35,8 +35,6 @@ def resolve_guarded(composer: Any, config: dict[str, Any]) -> dict[str, Any]:
 
     unguarded = under(base, given["method"] or {})
     scratch = under("none", {})["learner"] | (given["scratch"] or {})
-    guard = unguarded.pop("_") | {"method": unguarded["transfer_method"], "scratch": scratch}
-    if guard["pool"] is None:
-        guard["pool"] = unguarded["source"]["tasks"] if base == "shaping" else 1
+    guard = unguarded.pop("_") | {"base": base, "method": unguarded["transfer_method"]}
     chosen = unguarded["choices"] | {"transfer_method": choices["transfer_method"]}
-    return unguarded | {"transfer_method": guard, "choices": chosen}
+    return unguarded | {"transfer_method": guard | {"scratch": scratch}, "choices": chosen}

@@ -20,7 +20,6 @@ from headstart.transfer.guard.portfolio import Portfolio, team
 from headstart.transfer.guard.trust import Trust
 from headstart.transfer.q_reuse import QReuse
 
-GUARDABLE = ("q_reuse", "shaping", "value_function")
 MAX_PRIORS = 8  # each adds a learner to compile, and to run at every step
 
 
