@@ -6,14 +6,13 @@ from matplotlib.figure import Figure
 
 from headstart.analysis.manifest import ArmInfo
 from headstart.analysis.results import Results
-from headstart.analysis.statistics import interval
 from headstart.plotting import style, wording
 from headstart.plotting.sheet import MAX_PANELS, Handles, Sheet
 
 
 def draw(results: Results, within: float = 1.25) -> Figure | None:
     """A dotted line marks `within` times the best swept total."""
-    paid = set(results.summary.query("source_time > 0 and total_time > 0").arm)
+    paid = set(results.summary.query("source_time > 0 and total_time > 0 and reached > 0").arm)
     tasks = [task for task in wording.tasks(results) if paid & task.names.keys()]
     if not (shown := tasks[:MAX_PANELS]):
         return None
@@ -23,22 +22,25 @@ def draw(results: Results, within: float = 1.25) -> Figure | None:
         sheet.title(axes, task.title)
     return sheet.finish(
         "Total time is the source's time plus the target's time to threshold.",
-        "Both axes are logarithmic.",
-        f"Means of {wording.replicates(results.summary.replicates)}, with 95% bootstrap intervals.",
+        "Both axes are logarithmic. An arm in which no run arrived has no point.",
+        f"Means of {wording.replicates(results.summary.replicates)}, with 95% intervals.",
         wording.first(shown, tasks, "tasks"),
     )
 
 
 def _panel(axes: Axes, results: Results, arms: list[ArmInfo], within: float) -> Handles:
     scoring, handles = arms[0].scoring, Handles()
-    rows = []
+    rows, placebos = [], {arm.placebo for arm in arms}
     for arm in arms:
-        times = results.metrics_of(arm.label)[["source_time", "total_time"]] * scoring.time_scale
+        row = results.row(arm.label)
+        if arm.label in placebos or not row["reached"]:
+            continue
+        names = ("source_time", "total_time", "total_time_low", "total_time_high")
+        times = [row[name] * scoring.time_scale for name in names]
         if arm.baseline == arm.label:
-            handles["scratch"] = axes.axhline(times.total_time.mean(), color=style.INK, lw=1)
+            handles["scratch"] = axes.axhline(times[1], color=style.INK, lw=1)
         else:
-            auto = arm.config["source"]["episodes"] == "auto"
-            rows.append((auto, times.source_time.mean(), *interval(times.total_time.to_numpy())))
+            rows.append((arm.config["source"]["episodes"] == "auto", *times))
     points = pd.DataFrame(rows, columns=["auto", "source", "total", "low", "high"])
     for auto, each in points.sort_values("source").groupby("auto"):
         name, shape, colour = ("automatic budget", "D", 1) if auto else ("fixed budgets", "o-", 0)

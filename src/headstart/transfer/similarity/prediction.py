@@ -11,23 +11,20 @@ scratch's mean time to threshold that is saved.
 """
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 from scipy.stats import rankdata
 
+from headstart.analysis.manifest import ArmInfo, Scoring
+from headstart.analysis.runs import Runs
 from headstart.core.errors import HeadstartError
 from headstart.core.records import Array
-
-if TYPE_CHECKING:
-    from headstart.analysis.manifest import ArmInfo, Scoring
-    from headstart.analysis.results import Results
 
 CLEAR = 0.1  # a predicted benefit nearer to 0 than this gets no verdict
 
 
-def performance(pilots: pd.DataFrame, scoring: "Scoring") -> pd.Series:
+def performance(pilots: pd.DataFrame, scoring: Scoring) -> pd.Series:
     """In the units of the threshold. Unlike a curve, it counts an unfinished episode."""
     if scoring.block:
         return pilots.reward / pilots.steps * scoring.block
@@ -36,7 +33,7 @@ def performance(pilots: pd.DataFrame, scoring: "Scoring") -> pd.Series:
     return pilots.reward / pilots.episodes
 
 
-def predict(pilots: pd.DataFrame, scratch: pd.DataFrame, scoring: "Scoring") -> pd.DataFrame:
+def predict(pilots: pd.DataFrame, scratch: pd.DataFrame, scoring: Scoring) -> pd.DataFrame:
     """`pilots` with more columns. Both frames are indexed by replicate."""
     ours, theirs = performance(pilots, scoring), performance(scratch, scoring).reindex(pilots.index)
     gap, scratch_gap = ((scoring.threshold - each).clip(lower=0) for each in (ours, theirs))
@@ -54,7 +51,7 @@ def verdict(predicted: float) -> str:
     return "helps" if predicted > CLEAR else "harms" if predicted < -CLEAR else "unclear"
 
 
-def piloted(results: "Results") -> list[tuple["ArmInfo", pd.DataFrame]]:
+def piloted(results: Runs) -> list[tuple[ArmInfo, pd.DataFrame]]:
     """Each arm that has a threshold, pilots and a baseline with pilots, and its predictions."""
     pilots = {
         a.label: results.table_of(a.label, "pilot").set_index("replicate") for a in results.arms
@@ -67,7 +64,7 @@ def piloted(results: "Results") -> list[tuple["ArmInfo", pd.DataFrame]]:
     ]
 
 
-def pairs(results: "Results") -> pd.DataFrame:
+def pairs(results: Runs) -> pd.DataFrame:
     """A row for each source and target: means over the pilots, and the measured benefit."""
     rows = [
         {"arm": arm.label, "domain": arm.columns["domain"]}
@@ -78,13 +75,13 @@ def pairs(results: "Results") -> pd.DataFrame:
     return pd.DataFrame(rows)
 
 
-def benefit(results: "Results", arm: "ArmInfo", mean: Callable[[pd.Series], Array]) -> Array:
+def benefit(results: Runs, arm: ArmInfo, mean: Callable[[pd.Series], Array]) -> Array:
     ours, theirs = (results.metrics_of(a).time_to_threshold for a in (arm.label, arm.baseline))
     return 1 - mean(ours) / mean(theirs)
 
 
 def rank_correlation(
-    results: "Results", mean: Callable[[pd.Series], Array], domain: str | None = None
+    results: Runs, mean: Callable[[pd.Series], Array], domain: str | None = None
 ) -> Array:
     """Spearman's, of one replicate's predictions with the measured benefits, on average.
 

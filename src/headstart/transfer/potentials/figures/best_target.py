@@ -7,8 +7,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 
-from headstart.analysis.claims import number
 from headstart.analysis.manifest import ArmInfo
+from headstart.analysis.numbers import number
 from headstart.analysis.results import Results
 from headstart.analysis.statistics import interval
 from headstart.plotting import style, wording
@@ -22,7 +22,10 @@ def draw(results: Results) -> Figure | None:
     grids: dict[tuple[str, ...], Cells] = defaultdict(lambda: defaultdict(dict))
     crossed = ("potential_target", "learner.epsilon", "learner.step_size")
     titles = {label: task.title for task in wording.tasks(results) for label in task.names}
+    placebos = {arm.placebo for arm in results.arms}
     for arm in results.arms:
+        if arm.label in placebos:
+            continue
         if (target := arm.columns.get("potential_target", "none")) != "none":
             rest = repr([v for key, v in arm.columns.items() if not key.startswith(crossed)])
             learner = arm.config["learner"]

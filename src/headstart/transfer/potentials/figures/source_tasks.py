@@ -6,11 +6,10 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import NullLocator
-from scipy.stats import binomtest
 
 from headstart.analysis.manifest import ArmInfo
 from headstart.analysis.results import Results
-from headstart.analysis.statistics import interval
+from headstart.analysis.statistics import interval, share_interval
 from headstart.plotting import style, wording
 from headstart.plotting.sheet import MAX_PANELS, Handles, Sheet
 
@@ -39,13 +38,14 @@ def draw(results: Results) -> Figure | None:
         axes.set(xlabel="Source tasks", ylabel=label)
         sheet.title(axes, title)
     return sheet.finish(
-        f"Means of {wording.replicates(results.summary.replicates)}, with 95% intervals: "
-        "Wilson's for a share, and a bootstrap of paired differences for reward."
+        f"Means of {wording.replicates(results.summary.replicates)}, with 95% intervals."
     )
 
 
 def _lines(panel: list[ArmInfo]) -> Lines:
     arms = [arm for arm in panel if arm.columns.get("feature_selector", "none") != "none"]
+    placebos = {arm.placebo for arm in panel}
+    arms = [arm for arm in arms if arm.label not in placebos]
     keys = [k for k in panel[0].columns if len({repr(arm.columns[k]) for arm in arms}) > 1]
     lines: Lines = defaultdict(dict)
     for arm in arms:
@@ -63,8 +63,8 @@ def _accuracy(results: Results, arm: ArmInfo) -> Interval:
     rows = results.table_of(arm.label, "selection")
     if not len(rows):
         return np.nan, np.nan, np.nan
-    test = binomtest(int(rows.right.sum()), len(rows))
-    return test.statistic, *test.proportion_ci(method="wilson")
+    share = rows.right.mean()
+    return share, *share_interval(share, len(rows))
 
 
 def _gain(results: Results, arm: ArmInfo) -> Interval:
