@@ -51,7 +51,7 @@ class Mine(headstart.TransferMethod):
 READ = "float(Path('pay.txt').read_text())"
 WORDS = (
     "--config-dir conf domain=pay transfer_method=none target.episodes=2 threshold.window=1 "
-    "replicates=2 threads=1 figures=false tracking=false"
+    "replicates=2 threads=1 figures=false tracking=false placebo=false"
 )
 
 

@@ -84,9 +84,19 @@ def is_ours(module: str) -> bool:
     return module.partition(".")[0] == "headstart"
 
 
+def working_folder() -> Path:
+    """Where the arms were built. Hydra may move a run to another folder afterwards."""
+    return _first_folder(_turns) if _holders else Path.cwd()
+
+
+@cache
+def _first_folder(run: int) -> Path:
+    return Path.cwd()
+
+
 def portable(path: str) -> str:
     """A path in the working folder as it will be after that folder has moved."""
-    if os.sep in path and (path + os.sep).startswith((here := str(Path.cwd())) + os.sep):
+    if os.sep in path and (path + os.sep).startswith((here := str(working_folder())) + os.sep):
         return os.curdir + path[len(here) :]
     return path
 
@@ -229,6 +239,7 @@ def _our_code(modules: frozenset[str]) -> str:
 
 def _survey(value: Any, as_held: bool = True) -> tuple[str, Reach]:
     """The hash of a value and of all the variables that it leads to."""
+    working_folder()  # fixes it for this run
     found, places, reach = [_Hasher(None).result(value)], dict[Any, int](), Reach()
     for each in found:
         reach.add(each.reach)

@@ -35,6 +35,7 @@ from headstart.core.fingerprint import (
     run_number,
     running,
     value_digest,
+    working_folder,
 )
 from headstart.core.source_code import PACKAGE
 from headstart.core.watching import watch
@@ -187,20 +188,21 @@ def _outdated(name: str, seen: Seen) -> bool:
 def _look(name: str) -> Any:
     """What a read finds now."""
     kind, _, subject = name.partition(" ")
+    path = working_folder() / subject
     match kind:
         case "file":
-            return file_digest(subject) or "absent"
+            return file_digest(path) or "absent"
         case "path":
-            return "folder" if Path(subject).is_dir() else str(Path(subject).exists())
+            return "folder" if path.is_dir() else str(path.exists())
         case "folder":
             with suppress(OSError):
-                return sorted(entry.name for entry in Path(subject).iterdir())
+                return sorted(entry.name for entry in path.iterdir())
             return "absent"
         case "variable":
             return digest(os.environ.get(subject))
         case "module":
             return _module(subject)
-    return digest(str(Path.cwd()))
+    return digest(str(working_folder()))
 
 
 def _module(name: str) -> str:
@@ -219,7 +221,7 @@ def _module(name: str) -> str:
 def _hashed(name: str, found: Any) -> str:
     if not isinstance(found, list):
         return found
-    folder = Path(name.partition(" ")[2]).resolve()
+    folder = Path(_subject(name)).resolve()
     paths = {entry: str(folder / entry) for entry in found if not entry.startswith((".", "__py"))}
     return digest(
         [e for e, p in paths.items() if p not in outputs and _made.get(p) != run_number()]
@@ -228,7 +230,7 @@ def _hashed(name: str, found: Any) -> str:
 
 def _subject(name: str) -> str:
     kind, _, subject = name.partition(" ")
-    return subject if kind in ("variable", "set", "module") else str(Path(subject).absolute())
+    return subject if kind in ("variable", "set", "module") else str(working_folder() / subject)
 
 
 @contextmanager
@@ -286,6 +288,8 @@ def _is_plumbing(module: str, function: str, directly: bool) -> bool:
 def _note(kind: str, subject: str, frames: list[FrameType]) -> None:
     if kind == "file" and subject.endswith(".pyc"):
         subject = source_from_cache(subject)
+    if kind not in ("variable", "set", "module") and Path.cwd() != working_folder():
+        subject = str(Path(subject).absolute())
     name, run = f"{kind} {portable(subject)}", run_number()
     whole = _subject(name)
     if kind in ("write", "set"):
