@@ -12,6 +12,7 @@ from headstart.store.results import Store
 from headstart.study.train import train
 
 GRID = ("domain=gridworld", "transfer_method=q_reuse", "target.episodes=30", "replicates=3")
+GRID += ("placebo=false",)
 
 
 @pytest.fixture
@@ -28,7 +29,7 @@ def trained(monkeypatch):
 
 
 def test_the_default_run_transfers_beside_scratch_and_writes_its_files(run, tmp_path, capsys):
-    results = run("replicates=2", "target.episodes=15", "figures=true")
+    results = run("replicates=2", "target.episodes=15", "figures=true", "placebo=false")
     summary = results.summary.set_index("transfer_method")
     assert summary.jumpstart["q_reuse"] > 3000 and summary.jumpstart["none"] == 0
     assert len(results.episodes) == len(results.evaluations) == 2 * 2 * 15
