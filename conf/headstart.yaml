@@ -11,7 +11,14 @@ defaults:
   - optional feature_selector: all
   - domain: mountain_car_3d  # after the groups above, so that it can choose among their options
   - study: null
-  - ${choices:}  # adds `choices`, the name of each group's option, on which usual values depend
+  # These put each group's option under `choices`, since usual values depend on it.
+  - hydra/_choices/domain=${domain}
+  - hydra/_choices/learner=${learner}
+  - hydra/_choices/approximator=${approximator}
+  - hydra/_choices/transfer_method=${transfer_method}
+  - hydra/_choices/mapping=${mapping}
+  - hydra/_choices/potential_target=${potential_target}
+  - hydra/_choices/feature_selector=${feature_selector}
 
 # OmegaConf.resolve works in place and in order, and a resolved value looks like a given one. So the
 # method comes before the learner, and steps come before episodes.

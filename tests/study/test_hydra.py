@@ -5,12 +5,14 @@ import shlex
 import subprocess
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import hydra
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from omegaconf import OmegaConf
+from submitit import AutoExecutor
 
 import headstart
 from headstart import cli
@@ -139,6 +141,11 @@ def test_a_config_gives_the_arms_that_its_words_give(words, resolved):
     assert arms_of(plan) == arms_of(make_plan(COMPOSER, words.split()))
 
 
+def test_a_config_with_a_study_gives_its_arms():
+    words = ["study=mountain_car_transfer", "replicates=7"]
+    assert from_config(composed(words))[1] == {"study": "mountain_car_transfer", "replicates": 7}
+
+
 def test_a_config_with_an_option_from_elsewhere_runs_beside_scratch(tmp_path, folders):
     write(
         tmp_path / "conf/domain/small.yaml",
@@ -203,6 +210,36 @@ def test_the_hydra_section_of_an_experiment_file_counts(main, launcher, jobs):
     assert results.manifest.arms[0].config["domain"]["size"] == 3
     assert results.manifest.provenance["command"].startswith("-m --config-dir conf +experiment")
     assert "SIZE" not in os.environ
+
+
+def test_a_dead_job_does_not_launch_its_running_siblings_again(run, monkeypatch):
+    launched = []
+
+    def submit(executor, launcher, overrides, *_):
+        def job(words):
+            number = int(words[-1].partition("=")[2])
+            launched.append(number)
+
+            def results():
+                if number == 0:
+                    raise RuntimeError("killed")
+                failures = launcher.task_function(SimpleNamespace(job=number))
+                return [SimpleNamespace(return_value=failures)]
+
+            # As on a cluster, a job is not done until it has been waited for.
+            return SimpleNamespace(results=results, wait=results if number else lambda: None)
+
+        return [job(words) for words in overrides]
+
+    monkeypatch.setattr(AutoExecutor, "map_array", submit)
+    with pytest.raises(headstart.HeadstartError, match="its job died: RuntimeError: killed"):
+        run(
+            *GRID,
+            "replicates_per_job=1",
+            "hydra/launcher=submitit_local",
+            "hydra.sweeper.max_batch_size=2",
+        )
+    assert launched == [0, 1, 0]
 
 
 def test_a_launchers_settings_take_new_keys():

@@ -63,20 +63,22 @@ def test_proposals_gather_near_the_best(best):
 
 
 def test_failing_quickly_neither_wins_nor_flattens_the_rest():
-    def trial(x, first_reached, steps, area=0.0):
+    def trial(x, first_reached, steps, area=0.0, at_once=False):
         columns = {"first_reached": first_reached, "steps": steps, "area": area}
-        return Trial({"x": x}, pd.DataFrame(columns))
+        return Trial({"x": x}, pd.DataFrame(columns | {"reached_at_once": at_once}))
 
     trials = [
         trial(0, [np.nan, np.nan], [10, 10]),
         trial(1, [500, 700], [1000, 900]),
         trial(2, [300, 400], [800, 800]),
         trial(3, [20, np.nan], [800, 800], area=[0.0, np.nan]),  # one replicate diverged
+        trial(4, [30, 30], [800, 800], area=1.0, at_once=True),
+        trial(5, [40, 40], [800, 800], area=2.0, at_once=True),  # a tie, which area breaks
     ]
     arm = SimpleNamespace(info=SimpleNamespace(label="a", title="", panel=""), trials=trials)
     table = scored([arm], "time_to_threshold")
-    assert table.score.tolist() == [1000, 600, 350, 510]
-    assert table["rank"].tolist() == [2, 1, 0, 3]
+    assert table.score.tolist() == [1000, 600, 350, 510, 0, 0]
+    assert table["rank"].tolist() == [4, 3, 2, 5, 1, 0]
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from headstart.analysis.claims import number
+from headstart.analysis.numbers import number
 from headstart.analysis.tables import WIDTH, aligned
 from headstart.config.arms import Planned
 from headstart.config.command import as_word, parse_flags, parse_overrides

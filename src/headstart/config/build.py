@@ -100,9 +100,6 @@ def build(
 ) -> Built:
     config = composer.resolve(composed)
     handlers = config.pop("handlers")
-    for group in KINDS.keys() - config.keys():
-        options = ", ".join(composer.options(group))
-        raise SettingError(group, f"cannot be left out. Choose one of {options}")
     # The transfer method comes last: it may hold other groups, whose errors should name them.
     groups = sorted((g for g in composer.groups if g in config), key="transfer_method".__eq__)
     for key in config.keys() - {*groups, *annotations(Settings), "choices"}:

@@ -77,7 +77,7 @@ def _parsed(word: str, loader: ConfigLoader | None = None) -> Override:
     key, equals, text = word.partition("=")
     if not (equals or key.startswith("~")):
         raise HeadstartError(f"'{word}' is neither a command nor an override like key=value")
-    if key.lstrip("+") in TEXT_KEYS and text != "null" and text[:1] not in ("'", '"'):
+    if _is_free_text(key.lstrip("+"), text):
         word = f"{key}={quoted(text)}"
     try:
         return OverridesParser.create(loader).parse_overrides([word])[0]
@@ -118,11 +118,21 @@ def expand(sweep: Sweep) -> list[Overrides]:
 
 def as_word(key: str, value: Any) -> str:
     """An override again, for Hydra to read."""
-    return key if key[:1] == "~" and value is None else f"{key}={value_text(_quote(value))}"
+    if key.startswith("~") and value is None:
+        return key
+    return f"{key}={str(value).lower() if type(value) is bool else value_text(_quote(value))}"
 
 
 def shell_words(overrides: Overrides) -> str:
-    return shlex.join(as_word(key, value) for key, value in overrides.items())
+    """Overrides for the `headstart` command, quoted for a shell."""
+    return shlex.join(
+        f"{key}={value}" if _is_free_text(key, value) else as_word(key, value)
+        for key, value in overrides.items()
+    )
+
+
+def _is_free_text(key: str, text: Any) -> bool:
+    return key in TEXT_KEYS and isinstance(text, str) and text != "null" and text[:1] not in "'\""
 
 
 def _quote(value: Any) -> Any:

@@ -90,6 +90,15 @@ class Composer:
         """Whether an override changes the defaults list, and not a value."""
         return key.lstrip("~") in self.groups or "/" in key or "@" in key
 
+    def study_named(self, keys: Config) -> str:
+        """The name of the study with these keys, which `hydra.compose` does not pass on."""
+        for name in self.options("study"):
+            found = self.loader.repository.load_config(f"study/{name}.yaml")
+            content: Any = found and OmegaConf.to_container(found.config)
+            if keys in (content, content.get("study")):
+                return name
+        return "study"
+
     def is_local(self, group: str, option: str) -> bool:
         """Whether an option's file sets nothing outside its own group."""
         found = self.loader.repository.load_config(f"{group}/{option}.yaml")
@@ -135,6 +144,9 @@ class Composer:
                     if name not in self.options(key):
                         name = "null" if name is None else name
                         raise UnknownOption(key, unknown("option", name, self.options(key)))
+            elif key[0] == "~" and key[1:] in self.built_in and key != "~study":
+                options = ", ".join(self.options(key[1:]))
+                raise SettingError(key[1:], f"cannot be left out. Choose one of {options}")
             if self.is_group(key) and not is_hydras(key):
                 chosen[key] = option
         # The order matters only for groups that are added to the defaults list.
@@ -157,7 +169,8 @@ class Composer:
     def _plain_once(self, words: tuple[str, ...]) -> Config:
         composed = self._load(words)
         config: Any = OmegaConf.to_container(composed)
-        del config["hydra"]
+        known = config.pop("hydra")["runtime"]["choices"]  # also of the study and her own groups
+        config["choices"] |= {group: known[group] for group in self.groups if known.get(group)}
         for group, option in config["choices"].items():
             if group in self.built_in and option not in self.options(group):
                 raise UnknownOption(group, unknown("option", option, self.options(group)))

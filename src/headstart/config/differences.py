@@ -32,8 +32,8 @@ def differences(
     overrides: Overrides = {}
     for group in sorted(groups, key=lambda group: (group != "study", group != "domain")):
         option = config["choices"].get(group)
-        if option != composer.compose(overrides)["choices"].get(group):
-            overrides |= {group: option} if option else {f"~{group}": None}
+        if option and option != composer.compose(overrides)["choices"].get(group):
+            overrides[group] = option
     ours = {*groups, *annotations(Settings)}
     composed = composer.compose(overrides)
     hers, defaults = _leaves(config, ours), _leaves(composed, ours)
@@ -70,6 +70,8 @@ def from_config(cfg: DictConfig) -> tuple[Composer, Overrides]:
             "and pkg://headstart.conf in its hydra.searchpath"
         )
     composer = Composer(search_path=search_path_in_use())
+    if config.get("study"):
+        config["choices"]["study"] = composer.study_named(config["study"])
     for group in composer.built_in:
         option = config["choices"].get(group)
         if option and option not in composer.options(group):

@@ -66,7 +66,8 @@ def config_loader(main: str, others: Sequence[str]) -> ConfigLoaderImpl:
 def apply_override(config: DictConfig, key: str, value: Any) -> None:
     """What `++key=value` does, or `~key` if the key starts with a tilde."""
     kind = OverrideType.DEL if key.startswith("~") else OverrideType.FORCE_ADD
-    override = Override(kind, key.lstrip("~"), ValueType.ELEMENT, value, input_line=key)
+    value_type = None if kind is OverrideType.DEL and value is None else ValueType.ELEMENT
+    override = Override(kind, key.lstrip("~"), value_type, value, input_line=key)
     ConfigLoaderImpl._apply_overrides_to_config([override], config)
 
 

@@ -1,49 +1,35 @@
-"""The two resolvers of our YAML files. With them, plain Hydra composes the config that runs."""
+"""What our YAML files need of Hydra. With it, plain Hydra composes the config that runs."""
 
-import hashlib
 import pickle
 from functools import lru_cache
-from typing import Any, Self
+from typing import Any
 
-from hydra.core.config_store import ConfigStore
+from hydra.core.config_store import ConfigNode, ConfigStore
 from omegaconf import DictConfig, OmegaConf
 
 from headstart.config.composer import Composer, search_path_in_use
 from headstart.config.internals import full_key, register_resolver
 from headstart.config.usual import Config, computed_by, usual_values
 
-CHOICES = "hydra/_choices"
 
-
-class _SharedGroup(dict[str, Any]):
-    """Hydra composes from a copy of the ConfigStore. What is added to this group reaches it."""
-
-    def __deepcopy__(self, memo: object) -> Self:
-        return self
-
-
-def register() -> None:
-    ConfigStore.instance().repo["hydra"].setdefault("_choices", _SharedGroup())
-    register_resolver("choices", _choices)
-    register_resolver("usual", _usual)
-
-
-def _choices(*, _root_: DictConfig) -> str:
-    """For the defaults list: the name of a config that holds the option of each group.
+class _Choices(dict[str, Any]):
+    """A config group in which every name `GROUP=OPTION` exists, and holds `choices.GROUP: OPTION`.
 
     Hydra's own record, `hydra.runtime.choices`, is not in what `hydra.compose` returns.
     """
-    known: Any = OmegaConf.to_container(_root_)
-    choices = {
-        group: option
-        for group, option in sorted(known.items())
-        if isinstance(option, str) and not group.startswith(("_", "hydra"))
-    }
-    name = hashlib.sha256(repr(choices).encode()).hexdigest()[:12]
-    store = ConfigStore.instance()
-    if f"{name}.yaml" not in store.list(CHOICES):
-        store.store(name, {"choices": choices}, CHOICES, package="_global_", provider="headstart")
-    return f"{CHOICES}/{name}"
+
+    def __contains__(self, name: object) -> bool:
+        return "=" in str(name) and str(name).endswith(".yaml")
+
+    def __missing__(self, name: str) -> ConfigNode:
+        group, _, option = name.removesuffix(".yaml").partition("=")
+        node = OmegaConf.create({"choices": {group: option}})
+        return ConfigNode(name, node, "hydra/_choices", package="_global_", provider="headstart")
+
+
+def register() -> None:
+    ConfigStore.instance().repo["hydra"]["_choices"] = _Choices()
+    register_resolver("usual", _usual)
 
 
 def _usual(default: Any, *, _node_: Any, _parent_: Any, _root_: DictConfig) -> Any:

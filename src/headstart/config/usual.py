@@ -20,7 +20,7 @@ def is_open(value: Any) -> bool:
 
 def blocks(config: Config) -> Iterator[Config]:
     """The `usual` blocks of the chosen options, weakest first."""
-    for group in (*reversed(PRECEDENCE), *sorted(config["choices"].keys() - {*PRECEDENCE})):
+    for group in (*reversed(PRECEDENCE), *sorted(config.keys() - {*PRECEDENCE})):
         if isinstance(config.get(group), dict):
             yield config[group].get("usual") or {}
 

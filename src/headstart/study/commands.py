@@ -57,5 +57,5 @@ def _alone(composer: Composer, arm: Planned) -> Overrides:
     return {
         key: value
         for key, value in overrides.items()
-        if root_of(key) not in ("study", "name", "placebo") and not is_hydras(key)
+        if root_of(key) not in ("study", "name", "placebo", "threads") and not is_hydras(key)
     }

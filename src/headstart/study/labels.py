@@ -1,4 +1,4 @@
-"""What arms and panels are called: as little as tells them apart."""
+"""The names of arms and panels, which mention only the settings that tell them apart."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -18,7 +18,7 @@ def arm_labels(arms: list[Planned], varied: list[str]) -> list[str]:
         head = arm.name or _setting(arm, "transfer_method") or method
         label = stem = _phrase(head, arm, arm.swept if arm.name else telling)
         copies = 1
-        while label in labels:  # two baselines that differ only in what their arms brought
+        while label in labels:  # such as two baselines with different usual settings
             copies += 1
             label = f"{stem} ({copies})"
         labels[label] = None

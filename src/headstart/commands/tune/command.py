@@ -16,6 +16,7 @@ from headstart.analysis import tables
 from headstart.analysis.curves import curve
 from headstart.analysis.manifest import ArmInfo
 from headstart.analysis.metrics import measure
+from headstart.analysis.numbers import with_interval
 from headstart.analysis.statistics import interval
 from headstart.commands.tune import search
 from headstart.commands.tune.search import Space
@@ -182,15 +183,14 @@ def _try(composer: Composer, plan: Plan, wanted: list[tuple[Tuned, Overrides]]) 
         stored = Store(plan.settings.output_dir).outcomes(info.key)
         outcomes = {r: stored[r] for r in range(info.replicates)}
         curves = {r: curve(outcome, info.scoring) for r, outcome in outcomes.items()}
-        arm.trials.append(Trial(point, measure({"": outcomes}, {"": curves}, info.scoring)))
+        arm.trials.append(Trial(point, measure(outcomes, curves, info.scoring)))
 
 
 def scored(arms: list[Tuned], metric: str, intervals: bool = False) -> pd.DataFrame:
     """A row for each trial, with its rank within its arm.
 
-    A report caps times where the shortest failed run ends. Among trials, one that fails quickly
-    would then make all others tie, and a cap of its own would make it win. So here a run that
-    never arrives counts as long as the longest run of any trial on its task.
+    A run that never arrives counts as long as the longest run of any trial on its task, so that a
+    trial cannot win by failing quickly. One that arrives as soon as its window is full counts as 0.
     """
     horizons: dict[str, float] = {}
     for arm in arms:
@@ -204,7 +204,8 @@ def scored(arms: list[Tuned], metric: str, intervals: bool = False) -> pd.DataFr
             row = {"arm": arm.info.label, "task": arm.info.title, "tuned_keys": len(point)}
             if metric in TIMES:
                 row["arrived"] = int(values.count())
-                values = values.fillna(horizons[arm.info.panel])
+                at_once = measured[TIMES[metric].removeprefix("first_") + "_at_once"]
+                values = values.mask(at_once.eq(True), 0).fillna(horizons[arm.info.panel])
             if metric == "total_time":
                 if measured.source_time.isna().any():
                     raise SettingError("--metric", "a solved source has no time to add to a total")
@@ -253,11 +254,12 @@ def _report(
     for rows in _each(table):
         best = rows.iloc[rows["rank"].argmin()]
         chosen = ["" if best[key] is np.nan else str(best[key]) for key in keys]
-        score = tables.with_interval(best.score, best.low, best.high)
+        score = with_interval(best.score, best.low, best.high)
         lines.append([best.arm, str(len(rows)), *chosen, score])
     note = f"Means of {wording.replicates(table.replicates)} on tuning seeds, with 95% intervals."
     if metric in TIMES:
-        note += " A run that never arrives counts as long as the longest run."
+        note += " A run that never arrives counts as long as the longest run,"
+        note += " and one that arrives as soon as its window is full as 0."
     print(tables.aligned(lines), "", textwrap.fill(note, 100), sep="\n")
     print("The best of many trials looks better than it is, so report the study's scores instead.")
     for warning in warnings:

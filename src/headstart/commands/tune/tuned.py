@@ -57,7 +57,7 @@ def write_study(
 
 
 def _needed(composer: Composer, plan: Plan, arm: Planned) -> Overrides:
-    """A baseline spells out its budget and scoring. Most of that goes without saying."""
+    """The arm's overrides. A baseline's list its whole budget and scoring, so drop the needless."""
     overrides = arm.overrides
     if not arm.built.arm.sources:
         asked = {key for other in plan.arms if other.built.arm.sources for key in other.overrides}
