@@ -85,7 +85,7 @@ def test_the_users_episodes_beat_a_domains_usual_steps(run, tmp_path):
     (tmp_path / "conf" / "domain").mkdir(parents=True)
     text = "defaults: [gridworld, _self_]\nusual: {target: {steps: 5000}, replicates: 1}"
     (tmp_path / "conf" / "domain" / "timed.yaml").write_text(text)
-    words = ("--config-dir", str(tmp_path / "conf"), "domain=timed")
+    words = ("--config-dir", str(tmp_path / "conf"), "domain=timed", "threshold.window=1")
     assert run(*words).replicates.steps.tolist() == [5000]
     assert len(run(*words, "target.episodes=4").episodes) == 4
 
@@ -103,6 +103,7 @@ def test_a_failing_arm_is_listed_and_the_rest_are_stored(run, monkeypatch, tmp_p
 
 
 SCRATCH = ("domain=gridworld", "transfer_method=none", "target.episodes=10", "replicates=2")
+SCRATCH += ("threshold.window=1",)
 
 
 @pytest.mark.parametrize("error", [ZeroDivisionError, KeyboardInterrupt])
