@@ -29,7 +29,7 @@ WORKLOADS = {  # settings, steps a seed, seeds
     2: (f"domain=mountain_car {CAR} learner.trace_decay=0.9 approximator.tilings=8", 100_000, 1000),
     3: (f"domain=mountain_car_3d {CAR} learner.trace_decay=0.95", 200_000, 200),
 }
-QUIET = "figures=false tracking=false"
+QUIET = "figures=false tracking=false placebo=false"
 
 
 def ours(settings, steps, seeds, threads):

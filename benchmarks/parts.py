@@ -47,7 +47,7 @@ def planned(group, option):
 
 
 def words(arm, scale):
-    settings = arm.overrides | {"seed": 77, "replicates": 1, "threads": 1}
+    settings = arm.overrides | {"seed": 77, "replicates": 1, "threads": 1, "placebo": False}
     if isinstance(arm.built.arm.learner, TD):
         settings["learner.epsilon"] = 0.07
     for side in ("source", "target"):

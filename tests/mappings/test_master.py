@@ -228,6 +228,7 @@ def test_what_was_never_seen_can_be_left_unmapped():
 
 def test_a_run_writes_its_mapping_and_reading_it_back_repeats_the_run(tmp_path):
     words = ["replicates=1", "target.episodes=5", "target.evaluate_every=null", "tracking=false"]
+    words += ["threshold.window=1", "placebo=false"]
     words += ["target.shuffle=true", f"output_dir={tmp_path}", f"plot_dir={tmp_path}", "name=run"]
     learned = headstart.run([*words, "mapping=master"])
     assert (tmp_path / "run" / "state_errors.png").exists()

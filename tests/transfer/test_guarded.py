@@ -203,6 +203,7 @@ def test_bad_settings_are_refused_by_name(overrides, key):
 
 def test_a_run_draws_its_trust(run, tmp_path):
     words = ["domain=moved_goal", "transfer_method=guarded", "replicates=3", "target.steps=4000"]
+    words += ["threshold.window=1"]
     trust = run(*words, "figures=true").tables["trust"]
     np.testing.assert_allclose(trust.groupby(["replicate", "episode"]).trust.sum(), 1)
     assert (tmp_path / "plots" / "moved_goal" / "trust.png").exists()

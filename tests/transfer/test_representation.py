@@ -11,12 +11,13 @@ from headstart.core.random import Random
 from headstart.core.task import Task, Variable
 from headstart.domains.mountain_car import MountainCar
 from headstart.learners.base import Budget
+from headstart.learners.neat.imitation import imitate
 from headstart.learners.neat.learner import Neat
 from headstart.learners.td import Sarsa
 from headstart.mappings.given import Shuffled
 from headstart.pipeline import Arm, no_cache
 from headstart.transfer.demonstration import Demonstration, Greedy, demonstrate
-from headstart.transfer.offline import imitate, regress, values_from_returns
+from headstart.transfer.offline import regress, values_from_returns
 from headstart.transfer.representation import RepresentationTransfer, complexify
 
 CAR = MountainCar()
@@ -74,7 +75,7 @@ def test_a_linear_policy_is_imitated(used):
     x, v = STATES.T
     scores = np.column_stack([-20 * v, x + 0.5, 20 * v])[:, used]
     choices = np.array(used)[scores.argmax(axis=1)]
-    outputs = imitate(CAR, shown(STATES, choices)).evaluate(CAR, STATES)
+    outputs = imitate(CAR, STATES, choices).evaluate(CAR, STATES)
     assert np.mean(outputs.argmax(axis=1) == choices) > 0.97
 
 
