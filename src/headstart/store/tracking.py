@@ -1,28 +1,21 @@
-"""MLflow, as an index of the result files: an experiment for each name, a run for each arm."""
+"""The connection to MLflow: to the database in the output folder, or to the user's own server."""
 
 import logging
 import os
 import re
-import socket
-import sqlite3
-import sys
-from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
-from functools import partial
+import uuid
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from threading import Thread
-from typing import Any, NoReturn, Self
+from typing import Any, NamedTuple, Self
 
-import numpy as np
-import yaml
 from filelock import FileLock
 
-from headstart.analysis.curves import mean_curve
-from headstart.analysis.manifest import ArmInfo, Manifest
-from headstart.analysis.results import Results
 from headstart.core.fingerprint import digest
-from headstart.core.records import flatten
+from headstart.store.files import atomic
 
 ENVIRONMENT = {
     # Nothing leaves the machine unless the user asks. MLflow reads these when it is imported.
@@ -36,13 +29,7 @@ ENVIRONMENT = {
     "MLFLOW_SUPPRESS_PRINTING_URL_TO_STDOUT": "true",
     "MLFLOW_SERVER_ENABLE_JOB_EXECUTION": "false",  # or the UI starts a dozen idle processes
 }
-CURVE_POINTS = 100
-ARMS_WITH_FILES = 30  # the figures are the same for all arms, so a large sweep stores few copies
-TAG = "headstart.arm"
-
-
-def server() -> str | None:
-    return os.environ.get("MLFLOW_TRACKING_URI") or None
+NAME = "mlflow.runName"
 
 
 def database_uri(path: Path) -> str:
@@ -51,187 +38,194 @@ def database_uri(path: Path) -> str:
     return URL.create("sqlite", database=str(path)).render_as_string()
 
 
+class Run(NamedTuple):
+    """A run to be created. It takes no time: it ends when it starts."""
+
+    time: int  # in milliseconds since 1970
+    status: str
+    params: dict[str, str]
+    points: list[tuple[str, float, int]]  # metric, finite value and step, in order of step
+    tags: dict[str, str]
+
+
 class Index:
-    """Open it with `with`. One process at a time does, since MLflow's set-up takes no lock."""
+    """MLflow for one output folder. Open it with `with`, which waits for other processes."""
 
     def __init__(self, folder: Path) -> None:
-        self.database, self.artifacts = folder / "mlflow.db", folder / "artifacts"
-        self.lock = FileLock(folder / "mlflow.lock")
+        self.folder, self.artifacts = folder, folder / "artifacts"
+        self.uri = os.environ.get("MLFLOW_TRACKING_URI", "")
+        self.embedded = not self.uri
+        self.is_database = self.embedded or self.uri.startswith(
+            ("sqlite", "postgresql", "mysql", "mssql")
+        )
+        self._lock = FileLock(folder / "mlflow.lock")
 
     def __enter__(self) -> Self:
         for name, value in ENVIRONMENT.items():
             os.environ.setdefault(name, value)
-        import mlflow
+        with self._lock:
+            import mlflow
 
-        for library in ("mlflow", "alembic"):
-            logging.getLogger(library).setLevel(logging.WARNING)
-        logging.getLogger("urllib3").setLevel(logging.ERROR)
-        with self.lock:
-            if not server():
-                self._prepare_database()
-            self.client = mlflow.MlflowClient(server() or database_uri(self.database))
-            self.lock.acquire()  # held until __exit__, but only if nothing above has failed
+            for library in ("mlflow", "alembic"):
+                logging.getLogger(library).setLevel(logging.WARNING)
+            logging.getLogger("urllib3").setLevel(logging.ERROR)
+            if self.embedded:
+                self.uri = self._embedded_database()
+            self.client = mlflow.MlflowClient(self.uri)
+            if self.is_database:
+                self._engine = self.client._tracking_client.store.engine
+                self._follow_move()
+            self.folder_id = self._folder_id()
+            self._lock.acquire()  # held until __exit__, but only if nothing above has failed
         return self
 
     def __exit__(self, *_: object) -> None:
-        if not server():  # an open connection would outlive the deletion of the database
-            self.client._tracking_client.store.engine.dispose()
-        self.lock.release()
+        if self.is_database:  # an open connection would outlive the deletion of the database
+            self._engine.dispose()
+        self._lock.release()
 
-    def _prepare_database(self) -> None:
+    def open_experiment(self, name: str) -> Any:
+        """The experiment with this name, created or restored if need be."""
+        found = self.client.get_experiment_by_name(name)
+        if found is None:
+            # A server keeps artifacts itself. A database would put them in the working folder.
+            location = (self.artifacts / digest(name)).as_uri() if self.is_database else None
+            return self.client.get_experiment(self.client.create_experiment(name, location))
+        if found.lifecycle_stage != "active":  # a deleted experiment still blocks its name
+            self.client.restore_experiment(found.experiment_id)
+        return found
+
+    def runs(self, experiment: str, query: str = "") -> list[Any]:
+        """An experiment's live runs, newest first."""
+        return _all_pages(self.client.search_runs, experiment_ids=[experiment], filter_string=query)
+
+    def log(
+        self,
+        run: str,
+        time: int,
+        points: Iterable[tuple[str, float, int]] = (),
+        params: dict[str, str] | None = None,
+        tags: dict[str, str] | None = None,
+    ) -> None:
+        from mlflow.entities import Metric, Param, RunTag
+
+        self.client.log_batch(
+            run,
+            [Metric(key, value, time, step) for key, value, step in points],
+            [Param(*pair) for pair in (params or {}).items()],
+            [RunTag(*pair) for pair in (tags or {}).items()],
+            synchronous=True,
+        )
+
+    def create_runs(self, experiment: Any, runs: list[Run]) -> list[str]:
+        """Return where each keeps its artifacts."""
+        if self.embedded:
+            return self._insert_runs(experiment, runs)
+        locations = []
+        for run in runs:
+            info = self.client.create_run(experiment.experiment_id, run.time, run.tags).info
+            self.log(info.run_id, run.time, run.points, run.params)
+            self.client.set_terminated(info.run_id, run.status, end_time=run.time)
+            locations.append(info.artifact_uri)
+        return locations
+
+    def _insert_runs(self, experiment: Any, runs: list[Run]) -> list[str]:
+        """In one transaction. MLflow's calls take six for each run, and are many times slower."""
+        from mlflow.store.tracking.dbmodels import models
+
+        rows: dict[Any, list[dict[str, Any]]] = defaultdict(list)
+        for run in runs:
+            owner = {"run_uuid": (run_id := uuid.uuid4().hex)}
+            rows[models.SqlRun].append(
+                owner
+                | {"experiment_id": int(experiment.experiment_id), "name": run.tags[NAME]}
+                | {"start_time": run.time, "end_time": run.time, "status": run.status}
+                | {"artifact_uri": f"{experiment.artifact_location}/{run_id}/artifacts"}
+                | {"user_id": "unknown"}
+            )
+            for model, pairs in ((models.SqlParam, run.params), (models.SqlTag, run.tags)):
+                rows[model] += [owner | {"key": key, "value": text} for key, text in pairs.items()]
+            points = [
+                owner | {"key": key, "value": value, "step": step, "timestamp": run.time}
+                for key, value, step in run.points
+            ]
+            rows[models.SqlMetric] += points
+            rows[models.SqlLatestMetric] += {point["key"]: point for point in points}.values()
+        with self._engine.begin() as connection:
+            for model, values in rows.items():
+                connection.execute(model.__table__.insert(), values)
+        return [row["artifact_uri"] for row in rows[models.SqlRun]]
+
+    def erase_history(self, run: str, metrics: tuple[str, ...]) -> None:
+        """MLflow has no call for this, so on a server the earlier points stay."""
+        from sqlalchemy import column, table
+
+        if self.is_database:
+            with self._engine.begin() as connection:
+                for name in ("metrics", "latest_metrics"):
+                    rows = table(name, owner := column("run_uuid"), key := column("key"))
+                    connection.execute(rows.delete().where(owner == run, key.in_(metrics)))
+
+    def _embedded_database(self) -> str:
         from mlflow.store.tracking.sqlalchemy_store import SqlAlchemyStore
 
-        if not self.database.exists():
+        database = self.folder / "mlflow.db"
+        if not database.exists():
             # Made aside, because a database that is killed half-made never opens again.
-            with TemporaryDirectory(dir=self.database.parent, prefix=".") as scratch:
-                fresh = Path(scratch) / self.database.name
+            with TemporaryDirectory(dir=self.folder, prefix=".") as scratch:
+                fresh = Path(scratch) / database.name
                 SqlAlchemyStore(database_uri(fresh), self.artifacts.as_uri()).engine.dispose()
-                fresh.replace(self.database)
-        # MLflow stores absolute paths, which go stale when the folder is moved.
-        with closing(sqlite3.connect(self.database, timeout=30)) as connection, connection:
-            query = "SELECT artifact_location FROM experiments WHERE experiment_id = 0"
-            old, new = (
-                connection.execute(query).fetchone()[0].removesuffix("/0"),
-                self.artifacts.as_uri(),
-            )
-            if old != new:
-                for table, column in (
-                    ("experiments", "artifact_location"),
-                    ("runs", "artifact_uri"),
-                ):
-                    update = f"UPDATE {table} SET {column} = replace({column}, ?, ?)"
-                    connection.execute(update, (old, new))
+                fresh.replace(database)
+        return database_uri(database)
 
-    def experiment_id(self, name: str) -> str | None:
-        found = self.client.get_experiment_by_name(name)
-        return found.experiment_id if found and found.lifecycle_stage == "active" else None
-
-    def lacks(self, manifest: Manifest) -> bool:
-        """Whether an arm was never logged. What the user has deleted does not count."""
-        found = self.client.get_experiment_by_name(manifest.name)
-        if found is None or found.lifecycle_stage != "active":
-            return found is None
-        logged = self._logged(found.experiment_id, deleted_too=True)
-        return any(
-            logged.get(_tag(manifest, arm), (0,))[0] < arm.replicates for arm in manifest.arms
-        )
-
-    def add(self, results: Results, files: list[Path]) -> None:
-        found = self.client.get_experiment_by_name(results.name)
-        if found is None:
-            location = None if server() else (self.artifacts / digest(results.name)).as_uri()
-            experiment = self.client.create_experiment(results.name, location)
-        else:
-            experiment = found.experiment_id
-            if found.lifecycle_stage != "active":  # a deleted experiment still blocks its name
-                self.client.restore_experiment(experiment)
-        logged = self._logged(experiment, deleted_too=False)
-        summary = results.summary.to_dict("records")
-        for position, (arm, row) in enumerate(zip(results.arms, summary, strict=True)):
-            replicates, run = logged.get(_tag(results.manifest, arm), (0, None))
-            if replicates != row["replicates"]:
-                if run:  # it was logged while some replicates were missing
-                    self.client.delete_run(run)
-                self._log(
-                    experiment, results, arm, row, files if position < ARMS_WITH_FILES else []
-                )
-
-    def _logged(self, experiment: str, deleted_too: bool) -> dict[str, tuple[int, str]]:
-        """The replicates and the run id of each logged arm."""
+    def _follow_move(self) -> None:
+        """MLflow stores absolute paths to artifacts, and has no call that changes them."""
         from mlflow.entities import ViewType
+        from mlflow.utils.file_utils import local_file_uri_to_path
+        from sqlalchemy import text
 
-        view = ViewType.ALL if deleted_too else ViewType.ACTIVE_ONLY
-        search = partial(self.client.search_runs, [experiment], f"tags.`{TAG}` != ''", view)
-        runs = list(page := search())
-        while page.token:
-            runs += (page := search(page_token=page.token))
-        logged = {}
-        for run in reversed(runs):
-            if run.info.status == "FINISHED":
-                logged[run.data.tags[TAG]] = int(run.data.metrics["replicates"]), run.info.run_id
-        return logged
+        for experiment in _all_pages(self.client.search_experiments, view_type=ViewType.ALL):
+            old = experiment.artifact_location
+            if not (ours := re.fullmatch(r"file:.*/artifacts/(0|[0-9a-f]{16,})", old)):
+                continue
+            new = self.artifacts / ours[1]
+            # In a database that folders share, the artifacts may still be in another of them.
+            moved = new.exists() and not Path(local_file_uri_to_path(old)).exists()
+            if new.as_uri() != old and (self.embedded or moved):
+                with self._engine.begin() as connection:
+                    for table, uri in (
+                        ("experiments", "artifact_location"),
+                        ("runs", "artifact_uri"),
+                    ):
+                        update = text(f"UPDATE {table} SET {uri} = replace({uri}, :old, :new)")
+                        connection.execute(update, {"old": old, "new": new.as_uri()})
 
-    def _log(
-        self,
-        experiment: str,
-        results: Results,
-        arm: ArmInfo,
-        row: dict[Any, Any],
-        files: list[Path],
-    ) -> None:
-        from mlflow.entities import Metric, Param
+    def _folder_id(self) -> str:
+        """Tells this folder's runs from those of others on the same server, even after a move."""
+        path = self.folder / "mlflow.id"
+        if not path.exists():
+            with atomic(path) as file:
+                file.write(uuid.uuid4().hex.encode())
+        return path.read_text().strip()
 
-        made = results.manifest.provenance
-        tags = {f"version.{name}": version for name, version in made["versions"].items()} | {
-            TAG: _tag(results.manifest, arm),
-            "headstart.host": socket.gethostname(),
-            "headstart.key": arm.key,
-            "headstart.baseline": arm.baseline,
-            "mlflow.source.name": f"headstart {made['command']}"[:4000],
-            "mlflow.source.git.commit": made["commit"] or "unknown",
-        }
-        run = self.client.create_run(experiment, tags=tags, run_name=arm.label).info
-        settings = flatten({k: v for k, v in arm.config.items() if k != "choices"}) | arm.columns
-        params = {
-            re.sub(r"[^\w. -]", "_", key): str(value)[:6000] for key, value in settings.items()
-        }
-        points = [
-            (name, value, 0)
-            for name, value in row.items()
-            if name not in arm.columns.keys() - {"replicates"} and isinstance(value, int | float)
-        ]
-        curve = mean_curve(results.curves[arm.label].values(), arm.scoring, CURVE_POINTS)
-        axis = "steps" if arm.scoring.in_steps else "episode"
-        points += [
-            (f"performance_by_{axis}", y, x) for x, y in zip(curve.x, curve.mean, strict=True)
-        ]
-        self.client.log_batch(
-            run.run_id,
-            metrics=[
-                Metric(k, float(v), run.start_time, int(x)) for k, v, x in points if np.isfinite(v)
-            ],
-            params=[Param(key, value) for key, value in params.items()],
-        )
-        config = yaml.safe_dump(arm.config, allow_unicode=True, sort_keys=False)
-        self.client.log_text(run.run_id, config, "config.yaml")
-        for file in files:
-            self.client.log_artifact(run.run_id, str(file))
-        self.client.set_terminated(run.run_id)
+
+def _all_pages(search: Any, **options: Any) -> list[Any]:
+    found = list(page := search(**options))
+    while page.token:
+        found += (page := search(**options, page_token=page.token))
+    return found
 
 
 @contextmanager
 def warming_up(folder: Path) -> Iterator[None]:
-    """Meanwhile, import MLflow and make its database, which takes seconds."""
+    """Import MLflow and make its database in the background, since that takes seconds.
+
+    Nothing waits for it until the index is next opened, so the table is printed first.
+    """
 
     def open_index() -> None:
         with suppress(Exception), Index(folder):  # a failure is reported when it comes to logging
             pass
 
-    thread = Thread(target=open_index, daemon=True)  # so that Ctrl-C does not wait for it
-    thread.start()
+    Thread(target=open_index, daemon=True).start()
     yield
-    thread.join()
-
-
-def _tag(manifest: Manifest, arm: ArmInfo) -> str:
-    return digest(manifest.id, arm.label)
-
-
-def link(address: str, experiment: str) -> str:
-    """Without `workflowType`, MLflow opens on its page for language models."""
-    return f"{address.rstrip('/')}/#/experiments/{experiment}/runs?workflowType=machine_learning"
-
-
-def serve(folder: Path, port: int) -> NoReturn:
-    """Become MLflow's server for the embedded database, on loopback."""
-    uri = server() or database_uri(folder / "mlflow.db")
-    command = [sys.executable, "-m", "mlflow", "server", "--backend-store-uri", uri]
-    command += ["--host", "127.0.0.1", "--port", str(port), "--workers", "1"]
-    command += [
-        "--artifacts-destination",
-        str(folder / "artifacts"),
-        "--uvicorn-opts",
-        "--log-level warning",
-    ]
-    sys.stdout.flush()
-    os.execve(sys.executable, command, ENVIRONMENT | dict(os.environ))
