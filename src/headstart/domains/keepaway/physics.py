@@ -86,6 +86,14 @@ def kick(world: World, player: int, power: complex) -> None:
 
 
 @jit
+def miskick(world: World, noise: float, rng: Random) -> None:
+    """Add to each component of the kick just made a uniform error of up to `noise` times it."""
+    spread = noise * length(world.acceleration[world.players])
+    error = complex(rng.uniform(-1.0, 1.0), rng.uniform(-1.0, 1.0))
+    world.acceleration[world.players] += spread * error
+
+
+@jit
 def advance(world: World, rng: Random) -> None:
     ball = world.players
     world.acceleration[ball] = capped(world.acceleration[ball], FULL_KICK)

@@ -14,7 +14,7 @@ from headstart.core.random import Random
 from headstart.domains.keepaway.geometry import square
 from headstart.domains.keepaway.kicking import hold, pass_to
 from headstart.domains.keepaway.perception import Beliefs, locate, look, perceive
-from headstart.domains.keepaway.physics import KICKABLE, World, advance, nearest, turn
+from headstart.domains.keepaway.physics import KICKABLE, World, advance, miskick, nearest, turn
 from headstart.domains.keepaway.referee import PLAYING, Referee, judge, line_up
 from headstart.domains.keepaway.running import (
     HORIZON,
@@ -39,6 +39,7 @@ class Match(Component):
     referee: Referee
     spots: Spots
     pass_speed: float  # of the ball as it arrives
+    pass_noise: float  # the largest error in each component of a pass, as a share of the kick
     cycle: int = field(init=False, default=0)
     verdict: int = field(init=False, default=PLAYING)
     holder: int = field(init=False, default=NOBODY)  # the keeper that believes it has the ball
@@ -76,6 +77,8 @@ def play(match: Match, action: int, rng: Random) -> None:
             hold(world, beliefs, holder, rng)
         elif holder != NOBODY:
             passed = pass_to(world, beliefs, holder, match.seen[action], match.pass_speed)
+            if passed and match.pass_noise:
+                miskick(world, match.pass_noise, rng)
         passer = move_keepers(match, rng)
         move_takers(world, beliefs, passer, rng)
         if passed:  # the passer calls out where the ball is going

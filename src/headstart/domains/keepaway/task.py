@@ -25,7 +25,8 @@ from headstart.domains.keepaway.referee import PLAYING, Referee
 from headstart.domains.keepaway.running import Spots
 from headstart.domains.keepaway.state import action_names, measure, numbers, variables, views
 
-PASS_SPEEDS = {"accurate": 1.2, "inaccurate": 1.8}
+# The speed at which a pass arrives, and the noise on its kick.
+PASSING = {"accurate": (1.2, 0.0), "inaccurate": (1.2, 0.3), "fast": (1.8, 0.0)}
 REWARDS = {"time": (1.0, 0.0), "flat": (0.0, 1.0), "giveaway": (-1.0, 0.0)}  # a cycle, a step
 
 
@@ -41,7 +42,7 @@ class Keepaway(Task):
     takers: Count = 2
     field_size: Annotated[float, Field(ge=5)] = 25.0  # the ball starts 4 m from two edges
     perception: Literal["normal", "exact"] = "normal"
-    passing: Literal["accurate", "inaccurate"] = "accurate"
+    passing: Literal["accurate", "inaccurate", "fast"] = "accurate"
     reward: Literal["time", "flat", "giveaway"] = "time"
     possession_cycles: Count = 4  # takers win by having the ball for this many cycles,
     possession_radius: Positive = KICKABLE  # which means being this close to it,
@@ -61,6 +62,7 @@ class Keepaway(Task):
         players = self.keepers + self.takers
         self.agents = self.keepers
         self.cycle_reward, self.step_reward = REWARDS[self.reward]
+        pass_speed, pass_noise = PASSING[self.passing]
         self.match = Match(
             world=World(keepers=self.keepers, players=players, size=self.field_size),
             beliefs=Beliefs(players=players, exact=self.perception == "exact"),
@@ -71,7 +73,8 @@ class Keepaway(Task):
                 stuck_cycles=self.stuck_cycles or 0,
             ),
             spots=Spots(size=self.field_size, keepers=self.keepers),
-            pass_speed=PASS_SPEEDS[self.passing],
+            pass_speed=pass_speed,
+            pass_noise=pass_noise,
         )
 
     @property
