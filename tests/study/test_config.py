@@ -40,7 +40,7 @@ def plan(words, composer=COMPOSER):
         ("approximator=table", "continuous variable 'x'.*Options that work here: .*tiles"),
         ("approximator.tiles=5000", "approximator: .* weights are too many for memory"),
         ("mapping=identity", "mapping: identity needs .*Options that work here: .*hand_coded"),
-        ("learner=random transfer_method=q_reuse", "transfer_method: QReuse cannot .*here: none"),
+        ("learner=random transfer_method=q_reuse", "transfer_method: QReuse needs .*here: none"),
         ("transfer_method=shaping transfer_method.form=look_back learner=q_learning", "on-policy"),
         ("learner.epsilon=${nothing}", "learner.epsilon: .*nothing"),
     ],

@@ -14,4 +14,6 @@ class UnknownOption(SettingError):
 def brief(error: BaseException) -> str:
     """A library's message without its search path. Hydra keeps some reasons in the cause."""
     text = str(error).partition("\n\n")[0].strip()
-    return f"{text}: {brief(error.__cause__)}".lstrip(": ") if error.__cause__ else text
+    if error.__cause__ and "\n" not in text:
+        return ": ".join(filter(None, [text, *brief(error.__cause__).splitlines()[:1]]))
+    return text
