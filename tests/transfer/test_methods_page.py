@@ -14,7 +14,8 @@ from headstart.learners.fixed import RandomPolicy
 from headstart.learners.neat.learner import Neat
 from headstart.learners.td import ExpectedSarsa, QLearning, Sarsa
 
-PAGE = (Path(__file__).parents[2] / "docs" / "methods.md").read_text("utf-8")
+TEXT = (Path(__file__).parents[2] / "docs" / "methods.md").read_text("utf-8")
+PAGE, _, PLACEBOS = TEXT.partition("## Placebos")
 DESCRIBED = re.findall(r"^\| `(\w+)` \|[^|\n]+\|$", PAGE, re.MULTILINE)
 FITS = {
     method: [re.findall(r"\w+", cell) for cell in cells]
@@ -40,6 +41,8 @@ def works(arm, learner, source_learner):
 
 def test_every_method_is_in_both_tables():
     assert sorted(DESCRIBED) == sorted(FITS) == sorted(COMPOSER.options("transfer_method"))
+    rows = re.findall(r"^\| (`[^|]+)\|", PLACEBOS.partition("\n## ")[0], re.MULTILINE)
+    assert set(re.findall(r"\w+", "".join(rows))) == set(FITS) - {"none"}
 
 
 @pytest.mark.parametrize("method", FITS)

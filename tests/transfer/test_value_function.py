@@ -227,7 +227,7 @@ def test_a_chain_hands_weights_on_and_charges_every_link():
 
 @pytest.mark.parametrize("method", [QReuse(), Shaping(), MaxQInit(), RuleTransfer(), Guarded()])
 def test_a_source_that_will_add_values_is_refused_before_it_is_learned(method):
-    with pytest.raises(HeadstartError, match=r"source\.transfer_method: value_function copies"):
+    with pytest.raises(HeadstartError, match=r"source\.transfer_method: .* needs weights"):
         chain(method, ValueFunctionTransfer()).check()
 
 
