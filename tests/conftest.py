@@ -19,5 +19,6 @@ def folders(tmp_path):
 
 @pytest.fixture
 def run(folders):
-    """`headstart.run` in a scratch folder, without figures or MLflow unless they are asked for."""
-    return lambda *words: headstart.run([*folders, "figures=false", "tracking=false", *words])
+    """`headstart.run` in a scratch folder, with no figures, MLflow or placebo unless asked."""
+    quiet = ["figures=false", "tracking=false", "placebo=false"]
+    return lambda *words: headstart.run([*folders, *quiet, *words])

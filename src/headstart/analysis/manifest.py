@@ -70,7 +70,8 @@ class Manifest(Record):
     def id(self) -> str:
         """The same for the same request, whenever and wherever it is made."""
         data = self.to_data()
-        return digest(data["name"], data["arms"], data["claims"], data["figures"])
+        arms = [arm | {"command": ""} for arm in data["arms"]]  # it names this machine's folders
+        return digest(data["name"], arms, data["claims"], data["figures"])
 
     def to_data(self) -> dict[str, Any]:
         arms = [settings(arm) | {"scoring": settings(arm.scoring)} for arm in self.arms]
