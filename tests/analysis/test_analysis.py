@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from scipy.stats import binomtest, ttest_1samp
+from scipy.stats import binomtest, ttest_1samp, ttest_ind
 
 from headstart.analysis import tables
 from headstart.analysis.claims import Claim
@@ -56,6 +56,7 @@ def test_areas_are_compared_over_the_budget_that_both_arms_have(outcome, results
     found = results({"short": [outcome([2, 4])], "long": [outcome([3, 5, 40])]})
     assert found.summary.area.tolist() == [3, 16]
     assert found.summary.area_gain[1] == 1
+    assert found.comparison("long", "short")["final_performance"]["difference"] == 1
 
 
 def test_a_source_solved_from_its_model_has_an_unknown_total_time(outcome, results):
@@ -204,3 +205,36 @@ def test_labels_stay_text_in_csv_latex_and_figures(outcome, results, tmp_path):
     assert pd.read_csv(tmp_path / "summary.csv").arm[0] == "'=1+1"
     assert r"\_a \$\textbackslash{}oops\$ 5\% é &" in (tmp_path / "summary.tex").read_text()
     assert len(figures.save_all(found, tmp_path)) == 4  # as mathematics, the label would not parse
+
+
+def test_unpaired_arms_agree_with_welchs_test_and_ignore_the_order_of_runs(outcome, results):
+    rng = np.random.default_rng(0)
+    a, b = rng.normal(0, 1, 600), rng.normal(0.2, 3, 700)
+    arms = {"a": [outcome([x]) for x in a], "b": [outcome([x]) for x in b]}
+    row = results(arms, paired=False).comparison("b", "a")["area"]
+    expected = ttest_ind(b, a, equal_var=False)
+    assert (row["low"], row["high"]) == pytest.approx(expected.confidence_interval())
+    assert row["p"] == pytest.approx(expected.pvalue)
+
+    arms = paired(outcome, 10)
+    found = results(arms, paired=False).comparisons
+    assert set(found.verdict) == {"no clear difference"}
+    turned = results(arms | {"b": arms["b"][::-1]}, paired=False).comparisons
+    pd.testing.assert_frame_equal(found, turned)
+
+
+def test_where_lower_is_better_the_mirror_image_gets_the_same_verdicts(outcome, results):
+    rng = np.random.default_rng(0)
+    curves = {a: rng.normal(np.linspace(0, top, 20), 1, (8, 20)) for a, top in (("a", 6), ("b", 9))}
+    up, down = (
+        results(
+            {a: [outcome(sign * each) for each in rows] for a, rows in curves.items()},
+            threshold=5 * sign,
+            higher_is_better=sign > 0,
+        )
+        for sign in (1, -1)
+    )
+    assert up.comparisons.verdict.tolist() == down.comparisons.verdict.tolist()
+    assert up.comparison("b", "a")["area"]["verdict"] == "better"
+    same = ["time_to_threshold", "time_to_hold", "transfer_ratio"]
+    pd.testing.assert_frame_equal(up.summary[same], down.summary[same])

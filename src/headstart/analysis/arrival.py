@@ -22,10 +22,10 @@ class Arrival(NamedTuple):
 def arrival(curve: Curve, scoring: Scoring) -> Arrival:
     if scoring.threshold is None or not curve.usable:
         return Arrival()
-    continuous = curve.per_step is not None and scoring.threshold > 0
+    continuous = curve.per_step is not None and scoring.threshold > 0 and scoring.sign > 0
     find_margins = _margins_over_time if continuous else _margins_over_episodes
     times, margins = find_margins(curve, scoring.threshold, scoring.window)
-    above = margins >= -TOLERANCE
+    above = scoring.sign * margins >= -TOLERANCE
     if not above.any():
         return Arrival()
 

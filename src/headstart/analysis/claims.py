@@ -3,7 +3,6 @@
 import ast
 
 from headstart.analysis.features import declared
-from headstart.analysis.numbers import number as number
 from headstart.core.errors import SettingError, unknown
 from headstart.core.records import Record
 

@@ -1,4 +1,4 @@
-"""Paired comparisons of two arms."""
+"""Comparisons of two arms."""
 
 from collections.abc import Iterable, Iterator
 from functools import cached_property
@@ -7,12 +7,13 @@ import numpy as np
 import pandas as pd
 
 from headstart.analysis.estimates import TOO_FEW, Estimate, Metric, difference, estimate
-from headstart.analysis.metrics import area, extent
+from headstart.analysis.metrics import area, extent, final
 from headstart.analysis.runs import TIMES, Runs
 from headstart.analysis.statistics import ALPHA, holm, smallest_p
 
 COMPARED = (*TIMES, "initial_performance", "final_performance", "area")
 COLUMNS = ["arm", "baseline", "metric", "pairs", "difference", "low", "high", "p"]
+OVER_BUDGET = {"area": area, "final_performance": final}
 UNCLEAR = "no clear difference"
 
 
@@ -32,23 +33,30 @@ class Pair:
 
     def metrics(self, name: str) -> list[Metric]:
         """The arm's, and the baseline's."""
-        both = [self.runs.metric(label, name) for label in (self.arm, self.baseline)]
-        if name == "area":
-            both = self._over_common_budget(both)
-        return [on_replicates(metric, self.shared)._replace(scale=name) for metric in both]
+        both = []
+        for label in (self.arm, self.baseline):
+            metric, scoring = self.runs.metric(label, name), self.runs.arm(label).scoring
+            if name in OVER_BUDGET and self.width:
+                curves = self.runs.curves[label].values()
+                values = np.array([OVER_BUDGET[name](c, scoring, self.width) for c in curves])
+                metric = metric._replace(values=values, failed=np.isnan(values))
+            both.append(on_replicates(metric, self.shared)._replace(scale=name))
+        return both
 
-    def _over_common_budget(self, areas: list[Metric]) -> list[Metric]:
+    @cached_property
+    def width(self) -> int | None:
+        """The budget that all the runs of both arms had, if some ran clearly longer than that."""
         arms = [self.runs.arm(label) for label in (self.arm, self.baseline)]
-        curves = [self.runs.curves[arm.label].values() for arm in arms]
-        widths = [extent(each, arm.scoring) for each, arm in zip(curves, arms, strict=True)]
-        if len({(arm.scoring.in_steps, arm.scoring.evaluate_every) for arm in arms}) == 1:
-            for i in (i for i, width in enumerate(widths) if width > min(widths) > 0):
-                values = [area(curve, arms[i].scoring, min(widths)) for curve in curves[i]]
-                areas[i] = areas[i]._replace(values=np.array(values))
-        return areas
+        if len({(arm.scoring.in_steps, arm.scoring.evaluate_every) for arm in arms}) > 1:
+            return None
+        curves = [c for arm in arms for c in self.runs.curves[arm.label].values() if c.usable]
+        widths = [extent([curve], arms[0].scoring) for curve in curves] or [0]
+        return min(widths) if max(widths) > 1.01 * min(widths) else None
 
 
 def on_replicates(metric: Metric, replicates: np.ndarray) -> Metric:
+    if metric.pairing is not None:  # an unpaired arm keeps all of its runs
+        return metric
     kept = np.isin(metric.replicates, replicates)
     return Metric(*(part[kept] if isinstance(part, np.ndarray) else part for part in metric))
 
@@ -76,17 +84,17 @@ def comparisons(pairs: Iterable[Pair]) -> pd.DataFrame:
     families = frame.p.groupby(np.array([f"{pair.family} {name}" for pair, name, _ in found]))
     frame["p_holm"] = families.transform(lambda p: holm(p.to_numpy()))
     frame["verdict"] = [
-        verdict(name, each, p, size)
-        for (_, name, each), p, size in zip(
+        verdict(each, pair.runs.metric(pair.arm, name).sign, p, size)
+        for (pair, name, each), p, size in zip(
             found, frame.p_holm, families.transform("size"), strict=True
         )
     ]
     return frame
 
 
-def verdict(metric: str, found: Estimate, p_holm: float, family: int) -> str:
+def verdict(found: Estimate, sign: int, p_holm: float, family: int) -> str:
     """That of the claim "the arm is better", unless the correction for `family` tests undoes it."""
-    place = found.lies(below=0) if metric in TIMES else found.lies(above=0)
+    place = found.lies(above=0) if sign > 0 else found.lies(below=0)
     if place in ("inside", "outside") and p_holm <= ALPHA:
         return "better" if place == "inside" else "worse"
     if place == TOO_FEW or family * 2.0 ** (1 - found.replicates) > ALPHA:

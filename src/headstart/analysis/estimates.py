@@ -34,10 +34,13 @@ class Metric(NamedTuple):
     # before learning began, which `values` leaves out.
     at_once: Array | None = None
     cost: Array | float = 0.0
+    sign: int = 1  # -1 where less is better
+    pairing: Hashable = None  # metrics are paired by replicate if this is the same
 
 
 # From the mean of each metric to a numerator and a denominator. The means may be arrays.
 Expression = Callable[[Sequence[Any]], tuple[Any, Any]]
+Samples = list[Array]  # independent, and their means add up to the value that they stand for
 
 
 class Estimate(NamedTuple):
@@ -84,7 +87,8 @@ def estimate(expression: Expression, metrics: Sequence[Metric]) -> Estimate:
     ]
     samples = [_pseudo_values(expression, metrics, case) for case in cases]
     ends = [end for sample in samples for end in _ratio_interval(*sample)]
-    p = max(p_value(top) if top.mean() * samples[0][0].mean() > 0 else 1.0 for top, _ in samples)
+    side = _total(samples[0][0])
+    p = max(p_value(*top) if _total(top) * side > 0 else 1.0 for top, _ in samples)
 
     for i, extreme in unbounded.items():
         ends.append(value_with({i: extreme}))
@@ -122,12 +126,13 @@ def _readings(metrics: Sequence[Metric]) -> tuple[list[Array], dict[int, Array],
         values, alike = metric.values, peers[metric.scale]
         if metric.failed is not None and metric.failed.any():
             every = np.concatenate([other.values for other in alike])
+            worst = np.nanmin(every) if metric.sign > 0 else np.nanmax(every)
             if metric.at_once is None:
-                feared[i] = np.where(metric.failed, np.nanmin(every), values)
+                feared[i] = np.where(metric.failed, worst, values)
             else:
-                values = np.where(metric.failed, every.max(), values)
+                values = np.where(metric.failed, worst, values)
             if 0.5 < metric.failed.mean() == max(np.mean(other.failed) for other in alike):
-                unbounded[i] = -HUGE if metric.at_once is None else HUGE
+                unbounded[i] = -metric.sign * HUGE
         if metric.at_once is not None and metric.at_once.any():
             feared[i] = np.where(metric.at_once, 0, values) + metric.cost
         counted.append(values + metric.cost)
@@ -136,52 +141,62 @@ def _readings(metrics: Sequence[Metric]) -> tuple[list[Array], dict[int, Array],
 
 def _pseudo_values(
     expression: Expression, metrics: Sequence[Metric], columns: list[Array]
-) -> tuple[Array, Array]:
-    """The jackknife's, of the numerator and of the denominator. Each has that as its mean."""
-    replicates = reduce(np.union1d, (metric.replicates for metric in metrics))
-    n, means = len(replicates), []
-    for metric, values in zip(metrics, columns, strict=True):
-        known = np.isfinite(values)
-        mean = np.full(1 + n, values[known].mean())  # of all, and then without each replicate
-        places = 1 + np.searchsorted(replicates, metric.replicates[known])
-        mean[places] += (mean[0] - values[known]) / (known.sum() - 1)
-        means.append(mean)
-    results = []
-    for side in expression(means):
-        whole, without = np.split(np.broadcast_to(side, 1 + n), [1])
-        pseudo = whole + (n - 1) * (without.mean() - without) * (np.ptp(without) > 0)
-        # Tied pairs must give exactly zero, whatever the rounding.
-        results.append(np.where(abs(pseudo) > ROUNDING * abs(pseudo).max(), pseudo, 0.0))
-    return results[0], results[1]
+) -> tuple[Samples, Samples]:
+    """The jackknife's, for the numerator and for the denominator."""
+    pairings = list(dict.fromkeys(metric.pairing for metric in metrics))
+    tops: Samples = []
+    bottoms: Samples = []
+    for pairing in pairings:
+        replicates = reduce(np.union1d, (m.replicates for m in metrics if m.pairing == pairing))
+        n, means = len(replicates), []
+        for metric, values in zip(metrics, columns, strict=True):
+            known = np.isfinite(values)
+            mean = np.full(1 + n, values[known].mean())  # of all, and then without each replicate
+            if metric.pairing == pairing:
+                places = 1 + np.searchsorted(replicates, metric.replicates[known])
+                mean[places] += (mean[0] - values[known]) / (known.sum() - 1)
+            means.append(mean)
+        for samples, side in zip((tops, bottoms), expression(means), strict=True):
+            whole, without = np.split(np.broadcast_to(side, 1 + n), [1])
+            influence = (n - 1) * (without.mean() - without) * (np.ptp(without) > 0)
+            pseudo = whole / len(pairings) + influence
+            # Tied pairs must give exactly zero, whatever the rounding.
+            samples.append(np.where(abs(pseudo) <= ROUNDING * abs(pseudo).max(), 0.0, pseudo))
+    return tops, bottoms
 
 
-def _ratio_interval(top: Array, bottom: Array) -> tuple[float, float]:
-    if not (np.isfinite(top).all() and np.isfinite(bottom).all()):
+def _total(samples: Samples) -> float:
+    return sum(values.mean() for values in samples)
+
+
+def _ratio_interval(top: Samples, bottom: Samples) -> tuple[float, float]:
+    if not np.isfinite(np.concatenate([*top, *bottom])).all():
         return -np.inf, np.inf
-    if bottom.mean() < 0:
-        top, bottom = -top, -bottom
-    least = 0.0 if top.min() >= 0 and bottom.min() >= 0 else -np.inf
-    if bottom.min() == bottom.max():
-        low, high = np.array(interval(top)[1:]) / bottom[0]
-    elif least < 0 and interval(bottom)[1] <= 0:
+    if _total(bottom) < 0:
+        top, bottom = [-t for t in top], [-b for b in bottom]
+    # A ratio of times is not negative, however uncertain it is.
+    positive = all(sum(values.min() for values in side) >= 0 for side in (top, bottom))
+    if not any(map(np.ptp, bottom)):
+        low, high = np.array(interval(*top)[1:]) / _total(bottom)
+    elif not positive and interval(*bottom)[1] <= 0:
         return -np.inf, np.inf
     else:
-        low, high = _lowest_ratio(top, bottom), -_lowest_ratio(-top, bottom)
-    return max(low, least), high
+        low, high = _lowest_ratio(top, bottom), -_lowest_ratio([-t for t in top], bottom)
+    return (max(low, 0) if positive else low), high
 
 
-def _lowest_ratio(top: Array, bottom: Array) -> float:
+def _lowest_ratio(top: Samples, bottom: Samples) -> float:
     from scipy.optimize import brentq  # slow to import, and only a ratio needs it
 
     def margin(c: float) -> float:
-        return interval(top - c * bottom)[1]
+        return interval(*(t - c * b for t, b in zip(top, bottom, strict=True)))[1]
 
-    near = top.mean() / bottom.mean()
-    step = -margin(near) / bottom.mean()
+    near = _total(top) / _total(bottom)
+    step = -margin(near) / _total(bottom)
     if step <= ROUNDING * abs(near):
         return near - ROUNDING * abs(near)
     for far in near - step * 2.0 ** np.arange(-1, 20):
         if margin(far) > 0:
             # Rounded outwards, so that an interval that ends on a claim's limit decides nothing.
-            return brentq(margin, far, near, xtol=1e-6 * step) - 2e-6 * step
+            return brentq(margin, far, near, xtol=1e-5 * step) - 2e-5 * step
     return -np.inf

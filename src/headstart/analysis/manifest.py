@@ -22,6 +22,19 @@ class Scoring(Record):
     by_duration: bool = False
     seconds_per_step: float | None = None
     block: int | None = None  # the steps that make an "episode" of a continuing task
+    # For curves that another program logged.
+    value_name: str | None = None
+    higher_is_better: bool = True
+    paired: bool = True  # replicate r of every arm had the same task and seed
+
+    @property
+    def sign(self) -> int:
+        return 1 if self.higher_is_better else -1
+
+    @property
+    def point_name(self) -> str:
+        """What a window counts."""
+        return "logged values" if self.value_name else "episodes"
 
     @property
     def time_scale(self) -> float:
@@ -34,12 +47,16 @@ class Scoring(Record):
 
     @property
     def performance_name(self) -> str:
+        if self.value_name:
+            return self.value_name + " (lower is better)" * (not self.higher_is_better)
         if self.by_duration:
             return f"Episode duration ({'s' if self.seconds_per_step else 'steps'})"
         return f"Reward per {self.block:,} steps" if self.block else "Return per episode"
 
     @property
     def episode_kind(self) -> str:
+        if self.value_name:
+            return "imported logs"
         return "greedy evaluation" if self.evaluate_every else "learning episodes"
 
 

@@ -112,4 +112,5 @@ def _table_mean(runs: Runs, arm: str, table: str, column: str, **where: Any) -> 
         raise HeadstartError(unknown(f"column of '{table}'", name, rows))
     for name, value in where.items():
         rows = rows[rows[name] == value]
-    return _plain(rows.groupby("replicate")[column].mean().reindex(index).dropna())
+    means = _plain(rows.groupby("replicate")[column].mean().reindex(index).dropna())
+    return means._replace(pairing=runs.metric(arm, "area").pairing)

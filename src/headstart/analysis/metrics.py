@@ -60,6 +60,13 @@ def extent(curves: Iterable[Curve], scoring: Scoring) -> int:
     return min((c.end if scoring.in_steps else len(c.performance) for c in usable), default=0)
 
 
+def final(curve: Curve, scoring: Scoring, width: int) -> float:
+    """The final performance of a curve that is cut off after `width` steps or scored episodes."""
+    points = np.searchsorted(curve.times, width, "right") if scoring.in_steps else width
+    last = curve.performance[:points][-scoring.edge_window :]
+    return last.mean() if len(last) and curve.usable else np.nan
+
+
 def area(curve: Curve, scoring: Scoring, width: int) -> float:
     """The mean height of a curve over its first `width` steps or scored episodes."""
     if not curve.usable:

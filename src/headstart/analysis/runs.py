@@ -67,7 +67,13 @@ class Runs:
     def metric(self, label: str, name: str) -> Metric:
         """One column of those, with what `estimate` must know of the runs that failed."""
         arm, columns = self.arm(label), self._columns[label]
-        metric = Metric(columns["replicate"], columns[name].astype(float), (arm.panel, name))
+        metric = Metric(
+            columns["replicate"],
+            columns[name].astype(float),
+            scale=(arm.panel, name),
+            sign=-1 if name in TIMES else arm.scoring.sign,
+            pairing=None if arm.scoring.paired else label,
+        )
         if name == "total_time":
             cost = columns["source_time"] + columns["exploration_time"]
             return self.metric(label, "time_to_threshold")._replace(cost=cost)

@@ -5,8 +5,11 @@ A value lies outside the interval only if two tests both reject it.
 - The sign-flip permutation test is exact for paired arms that differ only in their seeds. Its
   interval is given by the means of the subsets of the sample (Hartigan 1969).
 - The studentised bootstrap allows for skew, which times to a threshold usually have.
+
+Unpaired arms are independent samples. For them, Welch's t test takes the place of the first.
 """
 
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 import numpy as np
@@ -17,9 +20,9 @@ from headstart.core.records import Array
 ALPHA = 0.05
 FEWEST = 6  # replicates for a verdict. Five pairs that all agree still have p = 0.0625
 RESAMPLES = 9999
-# The share of each test's level that is used. At its full level, the bootstrap covers the mean of
+# The share of ALPHA at which the bootstrap tests. With all of it, the interval covers the mean of
 # 25 lognormal times in only 93% of samples.
-LEVELS = (1.0, 0.6)
+BOOTSTRAP_LEVEL = 0.6
 MANY = 500  # beyond this, resampling takes long and only finds the t interval again
 
 
@@ -27,53 +30,78 @@ def t_quantile(n: int) -> float:
     return float(stdtrit(n - 1, 1 - ALPHA / 2))
 
 
-def interval(values: Array) -> tuple[float, float, float]:
-    """The mean of the values that are not NaN, and its 95% interval."""
-    values = values[~np.isnan(values)]
-    n = len(values)
-    if n < 2:
-        return (values[0] if n else np.nan), np.nan, np.nan
-    if values.min() == values.max():
-        return values[0], values[0], values[0]
-    if not FEWEST <= n <= MANY:
-        margin = t_quantile(n) * values.std(ddof=1) / np.sqrt(n)
-        return values.mean(), values.mean() - margin, values.mean() + margin
-    low, high = np.inf, -np.inf
-    for means, level in zip(_plausible_means(values), LEVELS, strict=True):
+def interval(*samples: Array) -> tuple[float, float, float]:
+    """The mean of a sample without its NaNs, and its 95% interval.
+
+    With several independent samples it is the sum of their means, so `interval(a, -b)` compares
+    unpaired arms.
+    """
+    samples = tuple(values[~np.isnan(values)] for values in samples)
+    if (n := min(map(len, samples))) < 2:
+        return (sum(values.mean() for values in samples) if n else np.nan), np.nan, np.nan
+    mean, error, freedom = _welch(samples)
+    ends = [mean]
+    if error and _uses_t(samples):
+        ends += list(mean + error * stdtrit(freedom, [ALPHA / 2, 1 - ALPHA / 2]))
+    for means, level in _plausible_means(samples) if error else ():
         k = int(level * ALPHA / 2 * (len(means) + 1))
         means.sort()
-        low, high = min(low, means[k - 1]), max(high, means[-k])
-    return values.mean(), low, high
+        ends += [means[k - 1], means[-k]]
+    return mean, min(ends), max(ends)
 
 
-def p_value(values: Array) -> float:
+def p_value(*samples: Array) -> float:
     """Two-sided, for a mean of zero. It is at most 0.05 just when `interval` leaves zero out."""
-    n, values = len(values), values * np.sign(values.mean())
-    if n < 2 or not values.any():
+    if (n := min(map(len, samples))) < 2:
         return 1.0
-    if n > MANY:
-        spread = values.std(ddof=1) / np.sqrt(n)
-        return float(2 * stdtr(n - 1, -values.mean() / spread)) if spread else 0.0
-    tails = [(1 + np.sum(means <= 0)) / (1 + len(means)) for means in _plausible_means(values)]
-    return min(2 * float(np.divide(tails, LEVELS).max()), 1.0)
+    mean, error, freedom = _welch(samples)
+    if not (mean and error):
+        return smallest_p(n) if mean else 1.0
+    tails = [stdtr(freedom, -abs(mean) / error)] if _uses_t(samples) else []
+    for means, level in _plausible_means(samples):
+        tails.append((1 + np.sum(means * mean <= 0)) / (1 + len(means)) / level)
+    return min(2 * float(max(tails)), 1.0)
 
 
 def smallest_p(n: int) -> float:
     """The smallest p-value that n pairs can give."""
-    return 0.0 if n > MANY else 2 / min(2**n, min(LEVELS) * (RESAMPLES + 1))
+    return 0.0 if n > MANY else 2 / min(2**n, BOOTSTRAP_LEVEL * (RESAMPLES + 1))
 
 
-def _plausible_means(values: Array) -> tuple[Array, Array]:
-    """For each of the two tests, values of the mean whose quantiles are its interval."""
-    n, mean = len(values), values.mean()
-    subsets, resamples = _weights(n)
-    if values.min() == values.max():
-        return subsets @ values, np.full(RESAMPLES, mean)
-    scaled = (values - mean) / values.std()
-    shifts = resamples @ scaled
-    # A resample of equal values has no spread, and its t must stay finite.
-    spreads = np.sqrt(np.maximum(resamples @ scaled**2 - shifts**2, 1 / n))
-    return subsets @ values, mean - values.std() * shifts / spreads
+def _welch(samples: Sequence[Array]) -> tuple[float, float, float]:
+    """The sum of the means, its standard error, and the degrees of freedom."""
+    sizes = np.array([len(values) for values in samples])
+    variances = np.array([v.var(ddof=1) if v.min() < v.max() else 0.0 for v in samples]) / sizes
+    mean = sum(
+        v.mean() if variance else v[0] for v, variance in zip(samples, variances, strict=True)
+    )
+    if not (total := variances.sum()):
+        return mean, 0.0, np.inf
+    return mean, np.sqrt(total), 1 / np.sum((variances / total) ** 2 / (sizes - 1))
+
+
+def _uses_t(samples: Sequence[Array]) -> bool:
+    return len(samples) > 1 or not FEWEST <= len(samples[0]) <= MANY
+
+
+def _plausible_means(samples: Sequence[Array]) -> Iterator[tuple[Array, float]]:
+    """For each test that resamples: means whose quantiles are its interval, and its level."""
+    if not all(FEWEST <= len(values) <= MANY for values in samples):
+        return
+    if len(samples) == 1:
+        yield _weights(len(samples[0]))[0] @ samples[0], 1.0
+    shifts, variances, observed = np.zeros(RESAMPLES), np.zeros(RESAMPLES), 0.0
+    for index, values in enumerate(samples):
+        n, variance = len(values), values.var()
+        centred, resamples = np.sort(values) - values.mean(), _weights(n)[1]
+        # Rolled, so that samples of one size do not get the same resamples.
+        shift, square = (np.roll(resamples @ each, index) for each in (centred, centred**2))
+        shifts += shift
+        # A resample of equal values has no spread, and its t must stay finite.
+        variances += np.maximum(square - shift**2, variance / n) / n
+        observed += variance / n
+    mean = sum(values.mean() for values in samples)
+    yield mean - shifts * np.sqrt(observed / variances), BOOTSTRAP_LEVEL
 
 
 @lru_cache(maxsize=4)

@@ -53,19 +53,21 @@ def time_interval(time: Metric) -> tuple[float, float, float]:
 
 
 def _gains(runs: Runs, arm: ArmInfo, pair: Pair | None) -> dict[str, float]:
-    floor = arm.scoring.floor
+    floor, sign = arm.scoring.floor, arm.scoring.sign
     if floor is None:
         curves = [c for a in {arm.label, arm.baseline} for c in runs.curves.get(a, {}).values()]
-        floor = min((curve.performance.min() for curve in curves if curve.usable), default=np.nan)
+        floor = sign * min(
+            ((sign * c.performance).min() for c in curves if c.usable), default=np.nan
+        )
     gains = dict.fromkeys((*GAINS, "transfer_ratio"), (np.nan,) * 3)
     if arm.baseline == arm.label:
         gains = dict.fromkeys(GAINS, (0.0, np.nan, np.nan))
-        above_floor = runs.metrics_of(arm.label).area.mean() > floor
+        above_floor = sign * (runs.metrics_of(arm.label).area.mean() - floor) > 0
         gains["transfer_ratio"] = (1.0 if above_floor else np.nan, np.nan, np.nan)
     elif pair is not None and "area" in pair.differences:
         gains |= {name: pair.differences[metric][:3] for name, metric in GAINS.items()}
         areas = pair.metrics("area")
-        if np.nanmean(areas[1].values) > floor:
+        if sign * (np.nanmean(areas[1].values) - floor) > 0:
             ratio = estimate(lambda means: (means[0] - floor, means[1] - floor), areas)
             gains["transfer_ratio"] = ratio[:3]
     return {"floor": floor} | {
