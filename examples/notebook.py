@@ -32,8 +32,8 @@ means.head(100).plot(ax=figure.add_subplot(), ylabel="Return")
 figure.savefig("trust.png")
 
 # %% [markdown]
-# A class defined here needs no YAML file: name it as the `_target_`. Running this cell again
-# makes it new code, whose results are computed afresh.
+# A class defined here needs no YAML file: name it as the `_target_`. Its results are computed
+# again whenever you change its code.
 
 
 # %%

@@ -43,10 +43,11 @@ def test_the_notebook_runs_and_a_debugger_sees_the_same_results(tmp_path, monkey
     cells = runpy.run_path(str(EXAMPLES / "notebook.py"), run_name="__main__")
     assert (tmp_path / "trust.png").stat().st_size > 0
     assert cells["results"].summary.jumpstart.iloc[2] > 0
-    assert len(cells["low"].summary) == 2 and cells["low"].summary.source_time.iloc[1] > 0
+    assert cells["low"].summary.arm.tolist() == ["scratch", "StartLow", "placebo"]
+    assert cells["low"].summary.source_time.iloc[1] > 0
 
     words = [*cells["river"], "transfer_method=advice", "replicates=2", "target.episodes=10"]
-    words += ["source.episodes=10", "threshold.window=5", "threads=1"]
+    words += ["source.episodes=10", "threshold.window=5", "placebo=false", "threads=1"]
     subprocess.run(
         [sys.executable, "-m", "headstart", *words, "output_dir=plain"],
         env=os.environ | {"NUMBA_DISABLE_JIT": "1"},
