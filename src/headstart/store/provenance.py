@@ -31,7 +31,7 @@ def provenance() -> dict[str, Any]:
     ours = _repository(here.parent) if _git(here.parent, "ls-files", here.name) else None
     # Her code is in the repository that holds her modules, or else her config: the working folder.
     folders = dict.fromkeys(file.parent for file in reversed(files) if file.is_file())
-    holding = [found for folder in folders if (found := _repository(folder)) and found != ours]
+    holding = [top for folder in folders if (top := _repository(folder)) and top != ours]
     working = _repository(Path.cwd())
     repository = holding[0] if holding and working not in holding else working
     return {

@@ -156,6 +156,12 @@ class Index:
                 connection.execute(model.__table__.insert(), values)
         return [row["artifact_uri"] for row in rows[models.SqlRun]]
 
+    def repository(self, location: str) -> Any:
+        """A run's artifacts. Unlike the client, this can also delete them."""
+        from mlflow.store.artifact.artifact_repository_registry import get_artifact_repository
+
+        return get_artifact_repository(location, tracking_uri=self.uri)
+
     def erase_history(self, run: str, metrics: tuple[str, ...]) -> None:
         """MLflow has no call for this, so on a server the earlier points stay."""
         from sqlalchemy import column, table
@@ -163,8 +169,9 @@ class Index:
         if self.is_database:
             with self._engine.begin() as connection:
                 for name in ("metrics", "latest_metrics"):
-                    rows = table(name, owner := column("run_uuid"), key := column("key"))
-                    connection.execute(rows.delete().where(owner == run, key.in_(metrics)))
+                    rows = table(name, column("run_uuid"), column("key"))
+                    chosen = (rows.c["run_uuid"] == run) & rows.c["key"].in_(metrics)
+                    connection.execute(rows.delete().where(chosen))
 
     def _embedded_database(self) -> str:
         from mlflow.store.tracking.sqlalchemy_store import SqlAlchemyStore

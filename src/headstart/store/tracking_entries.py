@@ -61,7 +61,7 @@ def entries(results: Results) -> list[Entry]:
     for row in results.comparisons.to_dict("records"):
         compared[row["arm"]].append(row)
     names = run_names([arm.label for arm in results.arms])
-    found = []
+    found: list[Entry] = []
     for arm, row in zip(results.arms, results.summary.to_dict("records"), strict=True):
         numbers = {k: v for k, v in row.items() if k not in arm.columns or k == "replicates"}
         result, stored = describe(results, arm.label), row["replicates"]

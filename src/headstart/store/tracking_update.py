@@ -149,7 +149,7 @@ class Update:
                 self.client.delete_tag(info.run_id, key)
         for name in self._artifacts(info):
             if FOLDER not in before and self.old_file.fullmatch(name):  # the overview has them now
-                self._repository(info.artifact_uri).delete_artifacts(name)
+                self.index.repository(info.artifact_uri).delete_artifacts(name)
         ours = tuple(
             k
             for k in run.data.metrics
@@ -197,10 +197,10 @@ class Update:
         # Figures that this run did not draw are still right if the results are the same.
         names = sorted(fresh | ours if before.get(LOGGED) == content else fresh)
         for name in ours.difference(names):
-            self._repository(info.artifact_uri).delete_artifacts(name)
+            self.index.repository(info.artifact_uri).delete_artifacts(name)
         tags = shown.overview_tags(self.results, text, info, names)
         self.index.log(info.run_id, self.now, tags={FILES: "/".join(names)[: shown.TEXT_LIMIT]})
-        self._repository(info.artifact_uri).log_artifacts(str(files))
+        self.index.repository(info.artifact_uri).log_artifacts(str(files))
         tags |= shown.provenance_tags(self.results) | {FOLDER: self.owner, LOGGED: content}
         note = _merged(before.get(NOTE), before.get(WRITTEN), tags[NOTE])
         self.index.log(info.run_id, self.now, tags=tags | {NOTE: note, WRITTEN: tags[NOTE]})
@@ -208,19 +208,14 @@ class Update:
             status = "KILLED" if self.results.missing else "FINISHED"
             self.client.set_terminated(info.run_id, status, end_time=info.start_time)
 
-    def _repository(self, location: str) -> Any:
-        from mlflow.store.artifact.artifact_repository_registry import get_artifact_repository
-
-        return get_artifact_repository(location, tracking_uri=self.index.uri)
-
     def _artifacts(self, info: Any) -> set[str]:
-        return {file.path for file in self._repository(info.artifact_uri).list_artifacts()}
+        return {file.path for file in self.index.repository(info.artifact_uri).list_artifacts()}
 
     def _log_config(self, location: str, arm: ArmInfo) -> None:
         text = yaml.dump(arm.config, Dumper=yaml.CSafeDumper, allow_unicode=True, sort_keys=False)
         with TemporaryDirectory() as scratch:
             (path := Path(scratch) / "config.yaml").write_text(text, encoding="utf-8")
-            self._repository(location).log_artifact(str(path))
+            self.index.repository(location).log_artifact(str(path))
 
 
 def is_current(index: Index, experiment: Any, stamp: str) -> bool:
