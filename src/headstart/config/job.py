@@ -52,7 +52,7 @@ class HydraJob:
     @contextmanager
     def surroundings(self) -> Iterator[None]:
         """Give `${hydra:...}` and the environment the values that they have in the job."""
-        holder = HydraConfig.instance()
+        holder: Any = HydraConfig.instance()
         before, holder.cfg = holder.cfg, self.config
         try:
             with env_override(self.hydra.job.env_set):
