@@ -36,9 +36,9 @@ def composed(words):
 def settings_in(config):
     """Without what only serves composing."""
     return {
-        key: {k: v for k, v in node.items() if k != "usual"} if isinstance(node, dict) else node
+        key: settings_in(node) if isinstance(node, dict) else node
         for key, node in config.items()
-        if key not in ("choices", "handlers", "study")
+        if key not in ("choices", "handlers", "study", "usual")
     }
 
 

@@ -32,7 +32,8 @@ def computed_by(config: Config) -> str | None:
 
 def usual_values(config: Config) -> Config:
     """By dotted key. The config is as Hydra composed it, with its interpolations unresolved."""
-    chosen, source = list(config["choices"].values()), config["source"].get("domain")
+    chosen = [option for group, option in config["choices"].items() if group != "study"]
+    source = config["source"].get("domain")
     if is_open(source):
         source = _merged(list(blocks(config)), chosen).get("source.domain")
     values = _merged(list(blocks(config)), [*chosen, f"from_{source}"])
