@@ -210,7 +210,7 @@ def test_a_user_brings_her_own_target_and_selector():
         (context_of(Cliff(), 1), {"selector": CrossValidated()}, "at least 2 source tasks"),
         (context_of(ContinuingCliff(discount=1)), {}, "no finite value at γ = 1"),
         (context_of(Heat()), {"sources": "solved"}, "no exact model"),
-        (context_of(Heat(), learner=QLearning()), {"target": OnPolicy()}, "from q_learning"),
+        (context_of(Heat(), learner=QLearning()), {"target": OnPolicy()}, "on-policy source"),
         (context_of(Cliff()), {"target": CrossTask(features=["z"])}, "unknown feature 'z'"),
     ],
 )
