@@ -32,7 +32,8 @@ hydra:
         headstart list           every option of every group
         headstart report [NAME]  figures and tables again, without training
         headstart ui [NAME]      browse the runs in MLflow
-        headstart check ...      test your own domain or method, found through --config-dir
+        headstart import ...     compare the curves that another program logged
+      headstart check ...      test your own domain or method, found through --config-dir
         headstart tune ...       tune each arm with equal effort, and write them as a study
         headstart similarity ... rank candidate sources from a small sample of the target
 

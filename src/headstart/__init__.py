@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from headstart.interop.gymnasium.environments import (
         register_environments as register_environments,
     )
+    from headstart.interop.logs.frames import from_curves as from_curves
     from headstart.learners.prior import Prior as Prior
     from headstart.mappings.context import Context as Context
     from headstart.mappings.context import MappingFinder as MappingFinder
@@ -61,6 +62,7 @@ _HOMES = {
     "Variable": "headstart.core.task",
     "View": "headstart.core.mapping",
     "check": "headstart.commands.check",
+    "from_curves": "headstart.interop.logs.frames",
     "jit": "headstart.core.compile.compiler",
     "k_relevance": "headstart.mappings.relevance",
     "load": "headstart.study.report",

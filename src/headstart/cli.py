@@ -111,6 +111,28 @@ def tune(arguments: list[str]) -> None:
     tune_arms(rest, given.over, given.trials, given.metric)
 
 
+def import_logs(arguments: list[str]) -> None:
+    """Compare the learning curves that another program logged, and store them as an experiment."""
+    parser = argparse.ArgumentParser("headstart import", description=import_logs.__doc__)
+    parser.add_argument(
+        "pattern",
+        metavar="PATTERN",
+        help="the files, in quotes, such as 'logs/{arm}/seed_{replicate}/*.csv'. "
+        "It may also hold {domain}",
+    )
+    parser.add_argument(
+        "settings",
+        nargs="*",
+        metavar="KEY=VALUE",
+        help="baseline=ARM, name=, step= and value= (a column or a tag), threshold.value=, "
+        "threshold.window=, higher_is_better=, paired=, source.steps=, and others",
+    )
+    given = parser.parse_args(arguments)
+    from headstart.commands.importing import import_logs as read_and_report
+
+    read_and_report(given.pattern, given.settings)
+
+
 def _run_parser(command: Any) -> argparse.ArgumentParser:
     """For a sub-command that also takes what a run takes."""
     usage = f"headstart {sys.argv[1]} [options] [--config-dir DIR] [GROUP=OPTION | KEY=VALUE ...]"
@@ -135,6 +157,7 @@ def _parse(command: Any, arguments: list[str], **defaults: str | None) -> argpar
 
 COMMANDS = {
     "check": check,
+    "import": import_logs,
     "list": list_options,
     "report": report,
     "similarity": similarity,

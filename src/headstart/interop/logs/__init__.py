@@ -1,0 +1,1 @@
+"""Learning curves that other programs logged, as an experiment."""
