@@ -17,7 +17,7 @@ from typing import ClassVar
 import numpy as np
 
 from headstart.approximators.base import Approximator, Trainable
-from headstart.core.compile.compiler import Buffer, Constant, Local
+from headstart.core.compile.compiler import Buffer, Component, Constant, Local
 from headstart.core.errors import HeadstartError
 from headstart.core.random import Random
 from headstart.core.records import Array, Positive, Probability
@@ -34,6 +34,42 @@ NOT_ALLOWED = (
 )
 
 
+class Reporter(Component):
+    """Shows a prior each transition. This one is for a prior that wants none, and costs nothing."""
+
+    def chose(self, agent: int, state: Array, action: int) -> None:
+        """The agent is about to take `action` in `state`."""
+
+    def earned(self, reward: float) -> None:
+        """That action was taken, and paid `reward`."""
+
+    def show(self, prior: Prior, state: Array, terminated: bool) -> None:
+        """Show the prior the step that led to `state`, if there was one."""
+
+
+class LastStep(Reporter):
+    state: Array
+    agent: int = field(init=False, default=0)
+    action: int = field(init=False, default=0)
+    reward: float = field(init=False, default=0.0)
+    taken: bool = field(init=False, default=False)
+
+    def chose(self, agent: int, state: Array, action: int) -> None:
+        self.agent, self.action = agent, action
+        for d in range(len(state)):
+            self.state[d] = state[d]
+
+    def earned(self, reward: float) -> None:
+        self.reward, self.taken = reward, True
+
+    def show(self, prior: Prior, state: Array, terminated: bool) -> None:
+        if self.taken:
+            self.taken = False
+            prior.see_transition(
+                self.agent, self.state, self.action, self.reward, state, terminated
+            )
+
+
 class SarsaAgent(Agent):
     function: Trainable
     prior: Prior
@@ -42,12 +78,7 @@ class SarsaAgent(Agent):
     epsilon: float
     epsilon_decay: float
     trace_decay: float
-    reporting: Constant[bool]  # whether the prior sees transitions
-    last_state: Array  # with the next four fields, the step that the prior has yet to see
-    last_agent: int = field(init=False, default=0)
-    last_action: int = field(init=False, default=0)
-    last_reward: float = field(init=False, default=0.0)
-    unreported: bool = field(init=False, default=False)
+    reporter: Reporter
     q: Local[Buffer] = field(init=False)
     # For each agent: whether a decision awaits its update, its Q(s, a), and R and γᵗ so far.
     waiting: Local[Buffer] = field(init=False)
@@ -66,7 +97,7 @@ class SarsaAgent(Agent):
         return self.greedy(task, state, self.q, rng)
 
     def act(self, task: Task, state: Array, rng: Random) -> int:
-        self.report(state, False)
+        self.reporter.show(self.prior, state, False)
         agent = task.actor()
         best = self.exploit(task, state, rng)
         action = rng.swap(best, self.epsilon, self.actions)
@@ -85,10 +116,7 @@ class SarsaAgent(Agent):
         self.expected[agent] = self.function.mark(agent, action) + self.prior.added_value(action)
         self.reward[agent] = self.prior.bonus(agent, action, discount)
         self.waiting[agent], self.discount[agent] = 1, 1.0
-        if self.reporting:
-            self.last_agent, self.last_action = agent, action
-            for d in range(len(state)):
-                self.last_state[d] = state[d]
+        self.reporter.chose(agent, state, action)
         return action
 
     def follow(self, advised: int | None, action: int, task: Task, state: Array) -> int:
@@ -104,13 +132,6 @@ class SarsaAgent(Agent):
             raise HeadstartError(NO_ACTION)
         return action
 
-    def report(self, state: Array, terminated: bool) -> None:
-        """Show the prior the step that led to `state`, if there was one."""
-        if self.reporting and self.unreported:
-            self.unreported = False
-            agent, action, reward = self.last_agent, self.last_action, self.last_reward
-            self.prior.see_transition(agent, self.last_state, action, reward, state, terminated)
-
     def next_value(self, action: int, best: int) -> float:
         return self.q[action]
 
@@ -118,14 +139,13 @@ class SarsaAgent(Agent):
         return True
 
     def observe(self, reward: float, discount: float) -> None:
-        if self.reporting:
-            self.last_reward, self.unreported = reward, True
+        self.reporter.earned(reward)
         for agent in range(self.agents):
             self.reward[agent] += self.discount[agent] * reward
             self.discount[agent] *= discount
 
     def end_episode(self, state: Array, terminated: bool) -> None:
-        self.report(state, terminated)
+        self.reporter.show(self.prior, state, terminated)
         for agent in range(self.agents):
             if self.waiting[agent]:
                 error = 0.0  # a truncated episode says nothing about the decisions still open
@@ -200,8 +220,7 @@ class TD(Learner):
         return self.rule(
             function=function,
             prior=prior,
-            reporting=prior.sees_transitions(),
-            last_state=task.blank_state(),
+            reporter=LastStep(state=task.blank_state()) if prior.sees_transitions() else Reporter(),
             agents=task.agents,
             actions=len(task.actions),
             step_size=self.step_size,
