@@ -1,7 +1,8 @@
 """Our Keepaway against the RoboCup soccer server: python benchmarks/keepaway_fidelity.py
 
-The server's figures were measured on version 11.1.1 with the benchmark's players, version 0.6.
-Seed 1 was used while the simulator was calibrated, so the seeds here start at 100.
+The server's figures were measured with the benchmark's players, version 0.6: on server 11.1.1, or
+for fast passes and learning in 4v3 on server 19, set to the older noise, speed limits and kicks.
+Seeds 1 and 1000 were used to calibrate the simulator, so the seeds here start at 100.
 """
 
 import numpy as np
@@ -34,6 +35,9 @@ SERVER = [
     (3, 20, "exact", "hand_coded", 43.94, 31.24, 32.8, 0.29),
 ]
 SERVER_CURVE = (8.1, 12.2, 14.1)  # Sarsa in 3v2 on 25 m, over successive thousands of episodes
+# Sarsa in 4v3 on 25 m: the mean duration in the two hours that follow each of these hours.
+SERVER_4V3 = {0: 5.2, 4: 5.6, 8: 6.5, 12: 7.4, 16: 8.2, 20: 8.7, 24: 9.2, 26: 9.2}
+SERVER_FAST_PASSES = {3: 18.3, 4: 7.65}  # hand-coded keepers on 25 m, by their number
 SEED, EPISODES, RUNS = 100, 2000, 5
 
 
@@ -68,6 +72,18 @@ def fixed_policies() -> None:
         )
 
 
+def passing() -> None:
+    print("\n| Hand-coded keepers | Accurate | Inaccurate | Fast |", "|---" * 4 + "|", sep="\n")
+    for keepers, server in SERVER_FAST_PASSES.items():
+        means = []
+        for kind in ("accurate", "inaccurate", "fast"):
+            task = Keepaway(keepers=keepers, takers=keepers - 1, passing=kind)
+            agent, log = HandCodedPolicy().agent(task), np.zeros((EPISODES, 2))
+            watch(task, agent, task.blank_state(), Random(seed=SEED), log)
+            means.append(f"{log[:, 0].mean() * task.seconds_per_step:.2f}")
+        print(f"| {keepers}v{keepers - 1} | {' | '.join(means)} ({server}) |")
+
+
 def durations(task: Keepaway, budget: Budget, run: int) -> Array:
     learner, tiles = (
         Sarsa(step_size=0.125, epsilon=0.01),
@@ -77,19 +93,31 @@ def durations(task: Keepaway, budget: Budget, run: int) -> Array:
     return experience.episodes["steps"] * task.seconds_per_step
 
 
-def learning() -> None:
+def learning_in_3v2() -> None:
     runs = [durations(Keepaway(), Budget(episodes=3000), run) for run in range(RUNS)]
     curves = np.reshape(runs, (RUNS, 3, 1000)).mean(axis=2)
     print(f"\n3v2, seconds in each thousand episodes (server: {SERVER_CURVE})")
     print("mean", curves.mean(axis=0).round(1), "SD", curves.std(axis=0, ddof=1).round(1))
-    print("\n4v3, 60 simulator hours: when 1,000 episodes first average 11.5 s")
+
+
+def learning_in_4v3() -> None:
+    curves = []
     for run in range(RUNS):
-        seconds = durations(Keepaway(keepers=4, takers=3), Budget(steps=60 * 36_000), run)
-        window = np.convolve(seconds, np.full(1000, 1e-3), "valid")
-        hours = seconds.cumsum()[999:][window >= 11.5] / 3600
-        print(f"{hours[0]:.1f} h" if len(hours) else "never", f"(best {window.max():.1f} s)")
+        seconds = durations(Keepaway(keepers=4, takers=3), Budget(steps=28 * 36_000), run)
+        hours = seconds.cumsum() / 3600
+        curves.append(
+            [seconds[(start < hours) & (hours <= start + 2)].mean() for start in SERVER_4V3]
+        )
+    print("\n| Hours of 4v3 | Ours, mean ± SD | Server | Error |", "|---" * 4 + "|", sep="\n")
+    for (start, server), ours in zip(SERVER_4V3.items(), np.transpose(curves), strict=True):
+        print(
+            f"| {start}–{start + 2} | {ours.mean():.1f} ± {ours.std(ddof=1):.1f} | {server} "
+            f"| {ours.mean() / server - 1:+.0%} |"
+        )
 
 
 if __name__ == "__main__":
     fixed_policies()
-    learning()
+    passing()
+    learning_in_3v2()
+    learning_in_4v3()

@@ -42,6 +42,26 @@ def test_hand_coded_keepers_last_as_long_as_on_the_server(size, perception, serv
     assert steps.mean() / 10 == pytest.approx(server, rel=tolerance)
 
 
+def test_inaccurate_passes_are_a_handicap():
+    accurate, inaccurate = (
+        play(HandCodedPolicy(), Keepaway(passing=passing), 500).episodes["steps"].mean()
+        for passing in ("accurate", "inaccurate")
+    )
+    assert inaccurate < 0.8 * accurate
+
+
+def test_inaccurate_keepers_hold_the_ball_like_accurate_ones():
+    films = []
+    for passing in ("accurate", "inaccurate"):
+        task = Keepaway(passing=passing).filmed()
+        state, rng, over = task.blank_state(), Random(seed=0), False
+        task.reset(state, rng)
+        while not over:
+            _, over = task.step(state, 0, rng)
+        films.append(task.frames()["x"])
+    np.testing.assert_array_equal(*films)
+
+
 @pytest.mark.parametrize(
     ("keepers", "takers", "size"), [(2, 1, 15), (4, 3, 25), (7, 6, 30), (3, 5, 5)]
 )

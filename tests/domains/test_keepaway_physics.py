@@ -61,6 +61,17 @@ def test_a_kick_weakens_behind_and_far_out(ball, speed):
     assert world.velocity[2].imag == pytest.approx(0.94 * speed)
 
 
+def test_a_miskick_errs_uniformly_in_proportion_to_the_kick():
+    world, rng, errors = duel(0, 9j, 0.385), Random(seed=0), []
+    for _ in range(2000):
+        world.acceleration[2] = 2j
+        physics.miskick(world, 0.3, rng)
+        errors.append(world.acceleration[2] - 2j)
+    for component in (np.real(errors), np.imag(errors)):
+        assert (component.min(), component.max()) == pytest.approx((-0.6, 0.6), abs=0.01)
+        assert component.std() == pytest.approx(0.6 / math.sqrt(3), rel=0.05)
+
+
 def test_colliding_players_part_about_their_midpoint_and_rebound():
     world = duel(0, 0.9, 9j)
     world.velocity[0] = 0.5
