@@ -111,6 +111,10 @@ def _is_share(metric: Metric, values: Array) -> bool:
     return metric.failed is None and bool(np.isin(values, (0, 1)).all())
 
 
+def _failing(metric: Metric) -> float:
+    return 0.0 if metric.failed is None else metric.failed.mean()
+
+
 def _readings(metrics: Sequence[Metric]) -> tuple[list[Array], dict[int, Array], dict[int, float]]:
     """Each metric's values as they are counted, and by position what else they could be.
 
@@ -131,7 +135,7 @@ def _readings(metrics: Sequence[Metric]) -> tuple[list[Array], dict[int, Array],
                 feared[i] = np.where(metric.failed, worst, values)
             else:
                 values = np.where(metric.failed, worst, values)
-            if 0.5 < metric.failed.mean() == max(np.mean(other.failed) for other in alike):
+            if 0.5 < metric.failed.mean() == max(map(_failing, alike)):
                 unbounded[i] = -metric.sign * HUGE
         if metric.at_once is not None and metric.at_once.any():
             feared[i] = np.where(metric.at_once, 0, values) + metric.cost

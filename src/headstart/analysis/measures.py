@@ -48,7 +48,7 @@ def judge(claim: Claim, runs: Runs) -> dict[str, Any]:
 
 def measured(tree: ast.expr, runs: Runs) -> Estimate:
     """The value and the interval of a measure."""
-    sides = (tree, ast.Constant(1.0))
+    sides: tuple[ast.expr, ast.expr] = (tree, ast.Constant(1.0))
     if isinstance(tree, ast.BinOp) and isinstance(tree.op, ast.Div):
         sides = (tree.left, tree.right)
     readers = {name: partial(runs.metric, name=name) for name in METRICS}

@@ -45,7 +45,7 @@ def time_interval(time: Metric) -> tuple[float, float, float]:
     """The mean time with the runs that never arrived at the horizon, and its 95% interval."""
     assert time.failed is not None
     mean, low, high = interval(time.values + time.cost)
-    if bound(time) == ">":
+    if bound(time) == ">" or (time.failed.any() and low == high):
         # So few arrivals say little of how early others could be, so allow for any time.
         never, _ = share_interval(time.failed.mean(), len(time.failed))
         low = np.minimum(low, never * time.values.max() + np.nanmean(time.cost))

@@ -170,5 +170,5 @@ def _key(outcomes: dict[int, Outcome]) -> str:
     for outcome in outcomes.values():
         for column in (column for table in outcome.values() for column in table.values()):
             hashed.update(str(len(column)).encode())
-            hashed.update(np.ascontiguousarray(column).view(np.uint8))
+            hashed.update(np.ascontiguousarray(column).view(np.uint8).data)
     return hashed.hexdigest()[:20]

@@ -51,15 +51,14 @@ def from_curves(
     >>> results.summary.time_to_threshold.tolist()
     [8.0, 4.0]
     """
+    settings |= {key: str(value) for key, value in settings.items() if isinstance(value, Path)}
     question = Question(
         baseline=baseline,
         threshold=threshold,
         window=window,
         higher_is_better=higher_is_better,
         paired=paired,
-        **{
-            key: str(value) if isinstance(value, Path) else value for key, value in settings.items()
-        },
+        **settings,
     )
     for name in COLUMNS:
         if list(frame.columns).count(name) != 1:

@@ -21,7 +21,7 @@ def find(pattern: str) -> list[tuple[Names, list[Path]]]:
     pieces = PIECES.split(pattern)
     pieces[::2] = map(glob.escape, pieces[::2])
     pieces[1::2] = (piece if piece == "**/" else "*" for piece in pieces[1::2])
-    runs = defaultdict(list)
+    runs: dict[tuple[tuple[str, str], ...], list[Path]] = defaultdict(list)
     for found in glob.glob(re.sub(r"(?<!\*)\*\*+(?!/)", "*", "".join(pieces)), recursive=True):  # noqa: PTH207
         if (names := names_in(found.replace(os.sep, "/"), pattern)) is not None:
             path = Path(found)
