@@ -24,8 +24,9 @@ CAR = (
     "transfer_method=none domain.max_steps=null domain.start_spread=0.1 target.evaluate_every=null "
     "learner.step_size=0.2 learner.epsilon=0.1 learner.epsilon_decay=1"
 )
+GRID = "learner.step_size=0.1 learner.epsilon=0.1 learner.initial_value=0"
 WORKLOADS = {  # settings, steps a seed, seeds
-    1: ("domain=gridworld", 100_000, 4000),
+    1: (f"domain=gridworld {GRID}", 100_000, 4000),
     2: (f"domain=mountain_car {CAR} learner.trace_decay=0.9 approximator.tilings=8", 100_000, 1000),
     3: (f"domain=mountain_car_3d {CAR} learner.trace_decay=0.95", 200_000, 200),
 }

@@ -7,8 +7,12 @@ size: 7
 discount: 0.95
 max_steps: 500
 usual:
-  learner: {step_size: 1.0, epsilon: 0.01}
+  # tuned: see docs/potentials.md
+  learner: {step_size: 0.25, epsilon: 0.0, trace_decay: 0.75, initial_value: -6.0}
   feature_selector: {features: [goal_x, goal_y]}
   source: {tasks: 8, episodes: 500}
   target: {episodes: 100}
   threshold: {value: -5, window: 10}
+  with:
+    shaping:  # the potential sets the level
+      learner: {initial_value: 0.0}

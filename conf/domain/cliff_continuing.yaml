@@ -9,14 +9,14 @@ size: 5
 discount: 0.95
 max_steps: 100  # in each block of results
 usual:
-  learner: {step_size: 1.0, epsilon: 0.01}
+  # tuned: see docs/potentials.md
+  learner: {step_size: 1.0, epsilon: 0.0, initial_value: 32.0}
   feature_selector: {features: [sensor]}
   source: {tasks: 8, episodes: 300}
   target: {episodes: 100}
   threshold: {value: 120, window: 5}
   with:
+    shaping:  # the potential sets the level
+      learner: {initial_value: 0.0}
     on_policy:
       source: {learner: sarsa}
-    "*sarsa":  # at full scale, Sarsa takes too long to unlearn the potential's optimism
-      learner: {step_size: 0.1}
-      transfer_method: {scale: 0.1}

@@ -10,12 +10,15 @@ noise: 0.03
 discount: 0.97
 max_steps: 500
 usual:
-  learner: {step_size: 0.6, epsilon: 0.05, trace_decay: 0.8}
+  # tuned: see docs/potentials.md
+  learner: {step_size: 1.0, epsilon: 0.0, trace_decay: 0.9, initial_value: -15.0}
   approximator: {tilings: 8, tiles: 6, joint: false}
   feature_selector: {features: [intensity, gradient]}
   source: {tasks: 8, episodes: 300, transitions: 2000}
   target: {episodes: 100}
   threshold: {value: -15, window: 10}
   with:
+    shaping:  # the potential sets the level
+      learner: {initial_value: 0.0}
     optimal:
       source: {learner: q_learning}

@@ -10,7 +10,11 @@ slip: 0.2
 discount: 0.99
 max_steps: null
 usual:
-  learner: {step_size: 0.5, epsilon: 0.05}
+  # tuned: see docs/potentials.md
+  learner: {step_size: 0.5, epsilon: 0.05, trace_decay: 0.9, initial_value: 0.45}
   source: {episodes: 1000}
   target: {episodes: 500}
   threshold: {value: 0.84, window: 10}
+  with:
+    shaping:  # the potential sets the level
+      learner: {initial_value: 0.0}

@@ -13,10 +13,12 @@ persistence: 0.9
 discount: 0.9
 max_steps: 100  # in each block of results
 usual:
-  learner: {step_size: 0.3, epsilon: 0.1}
+  # tuned: see docs/potentials.md
+  learner: {step_size: 0.01, epsilon: 0.0, initial_value: 0.5}
   source: {tasks: 8, episodes: 1000}
   target: {episodes: 100}
   threshold: {value: 50, window: 10}
   with:
-    shaping:  # each arm has its best step size and ε of one grid
-      learner: {step_size: 0.05, epsilon: 0.01}
+    shaping:
+      learner: {step_size: 0.02, initial_value: -3.0}
+      transfer_method: {scale: 0.5}
