@@ -6,16 +6,16 @@ keepers: 3
 takers: 2
 field_size: 25.0
 perception: normal  # or exact
-passing: accurate  # or inaccurate
+passing: accurate  # or inaccurate, fast
 reward: time  # or flat, giveaway
 discount: 1.0
 max_steps: 36000
-usual:
+usual:  # tuned: docs/keepaway.md says how. learner=keepaway_paper has the published settings
   replicates: 10
-  learner: {step_size: 0.125, epsilon: 0.01}
+  learner: {step_size: 0.125, epsilon: 0.0, initial_value: 110}
   source: {episodes: 3000}
-  target: {steps: 720000}  # 20 hours
-  threshold: {value: 11.5, window: 1000}
+  target: {steps: 540000}  # 15 hours
+  threshold: {value: 17.0, window: 1000}
   metrics: {floor: 0}
   with:
     tiles:
@@ -24,6 +24,8 @@ usual:
       approximator: {tiles: null, centres: 4, sigma: 0.25, joint: false}
     network:
       approximator: {hidden: 20}
+    shaping:  # the potential already sets the level
+      learner: {initial_value: 0}
     from_knight_joust:
       source: {episodes: 50000}
       with:

@@ -1,3 +1,3 @@
-# 3v2 Keepaway with inaccurate passes, which arrive half as fast again
+# 3v2 Keepaway with inaccurate passes, whose kicks are noisy
 defaults: [keepaway_3v2, _self_]
 passing: inaccurate

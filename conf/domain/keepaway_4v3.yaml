@@ -7,9 +7,11 @@ keepers: 4
 takers: 3
 usual:
   source: {domain: keepaway_3v2}
-  threshold: {value: 8.0}  # docs/keepaway.md has the rule for each task's
+  learner: {initial_value: 50}
+  threshold: {value: 8.5}
   with:
     network:
       approximator: {hidden: 30}
     value_function:  # a larger task has more variables to sum, and shorter episodes
-      transfer_method: {scale: 0.5}
+      transfer_method: {scale: 0.3}
+      learner: {step_size: 0.06}

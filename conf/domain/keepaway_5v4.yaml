@@ -7,6 +7,7 @@ usual:
   source: {domain: keepaway_4v3}
   with:
     value_function:
+      transfer_method: {scale: 0.65}
       with:
         from_keepaway_[4-6]v?:
           source: {transfer_method: value_function}
