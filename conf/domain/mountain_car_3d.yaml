@@ -10,14 +10,17 @@ start_spread: 0.0
 discount: 1.0
 max_steps: 5000
 usual:
-  # Step size and ε are chosen for each arm from one grid: see docs/mountain_car.md.
-  learner: {step_size: 0.8, epsilon: 0.0, epsilon_decay: 0.99, trace_decay: 0.95}
-  approximator: {tilings: 14}
-  source: {domain: mountain_car, episodes: 100}
-  target: {episodes: 600, evaluate_every: 1}
-  threshold: {value: -300, window: 10}
+  # Scratch and Q-value reuse were tuned with equal effort: see docs/mountain_car.md.
+  learner: {step_size: 0.8, epsilon: 0.0, epsilon_decay: 0.99, trace_decay: 0.95, initial_value: 100}
+  approximator: {tilings: 14, tiles: 2}
+  source: {domain: mountain_car_paper, episodes: 100}
+  target: {steps: 100000}
+  threshold: {value: -210, window: 10}
   metrics: {floor: -5000}
   with:
-    q_reuse: &transfer
-      learner: {step_size: 0.2}
-    shaping: *transfer
+    q_reuse: &from_values
+      learner: {step_size: 0.1, trace_decay: 0.85, initial_value: 0}
+      approximator: {tiles: 6}
+    shaping: *from_values
+    max_q_init: *from_values
+    value_function: *from_values

@@ -4,8 +4,10 @@ defaults:
   - _self_
 _target_: headstart.domains.hand_brake.HandBrake3D
 usual:
-  # Tuned for each arm on one grid: see docs/mappings.md.
-  learner: {step_size: 0.9}
+  # Scratch and Q-value reuse were tuned with equal effort: see docs/mappings.md.
+  learner: {step_size: 0.6, trace_decay: 0.85, initial_value: 0}
   source: {domain: mountain_car_hand_brake, episodes: 500}
-  target: {episodes: 400}
-  threshold: {value: -500}
+  threshold: {value: -250}
+  with:
+    q_reuse:
+      learner: {step_size: 0.6}

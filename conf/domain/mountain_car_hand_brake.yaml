@@ -1,6 +1,6 @@
 # Mountain Car in 2D with a hand brake, which stops the car and lasts five steps
 defaults:
-  - mountain_car
+  - mountain_car_paper
   - _self_
 _target_: headstart.domains.hand_brake.HandBrake
 usual:

@@ -1,5 +1,5 @@
 # 2D Mountain Car with a stronger engine, and episodes of at most 500 steps
-defaults: [mountain_car, _self_]
+defaults: [mountain_car_paper, _self_]
 power: 0.0015
 max_steps: 500
 usual:

@@ -13,7 +13,7 @@ usual:
     mountain_car*:
       learner: {neighbours: 4}
       source: {episodes: 25}
-      target: {episodes: 40}
+      target: {steps: 15000}
       threshold: {window: 5}
     knight_joust:
       learner: {max_value: 520}

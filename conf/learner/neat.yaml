@@ -16,6 +16,8 @@ usual:
   target: {episodes: 5000, evaluate_every: null}
   threshold: {window: 250}
   with:
+    mountain_car*:
+      target: {steps: null}
     job_scheduling*:
       learner: {population: 30, mutation_power: 0.125}
       source: {episodes: 750}
