@@ -22,7 +22,8 @@ import headstart
 ROUNDS = 3
 CAR = (
     "transfer_method=none domain.max_steps=null domain.start_spread=0.1 target.evaluate_every=null "
-    "learner.step_size=0.2 learner.epsilon=0.1 learner.epsilon_decay=1"
+    "learner.step_size=0.2 learner.epsilon=0.1 learner.epsilon_decay=1 learner.initial_value=0 "
+    "approximator.tiles=8"
 )
 GRID = "learner.step_size=0.1 learner.epsilon=0.1 learner.initial_value=0"
 WORKLOADS = {  # settings, steps a seed, seeds

@@ -39,7 +39,7 @@ def test_list_describes_every_option(main):
 
 def test_cfg_shows_the_values_that_would_be_used(main):
     config = yaml.safe_load(main("domain=mountain_car", "--cfg", "job", "learner.epsilon=0.3"))
-    assert (config["learner"]["step_size"], config["learner"]["epsilon"]) == (0.5, 0.3)
+    assert (config["learner"]["step_size"], config["learner"]["epsilon"]) == (0.8, 0.3)
 
 
 @pytest.mark.parametrize(

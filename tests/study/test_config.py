@@ -79,7 +79,7 @@ def test_usual_values_differ_by_arm_and_given_ones_do_not():
     def step_sizes(words):
         return [arm.config["learner"]["step_size"] for arm in plan(words).manifest.arms]
 
-    assert step_sizes("placebo=false") == [0.8, 0.2]
+    assert step_sizes("placebo=false") == [0.8, 0.1]
     assert step_sizes("learner.step_size=0.3") == [0.3, 0.3, 0.3]
     assert plan("learner.step_size=0.3").arms[1].built.arm.sources[0].learner.step_size == 0.5
 

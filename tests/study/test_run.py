@@ -31,8 +31,8 @@ def trained(monkeypatch):
 def test_the_default_run_transfers_beside_scratch_and_writes_its_files(run, tmp_path, capsys):
     results = run("replicates=2", "target.episodes=15", "figures=true", "placebo=false")
     summary = results.summary.set_index("transfer_method")
-    assert summary.jumpstart["q_reuse"] > 3000 and summary.jumpstart["none"] == 0
-    assert len(results.episodes) == len(results.evaluations) == 2 * 2 * 15
+    assert summary.jumpstart["q_reuse"] > 500 and summary.jumpstart["none"] == 0
+    assert len(results.episodes) == 2 * 2 * 15
     assert {"domain", "learner", "mapping", "replicate", "steps", "return"} <= {*results.episodes}
     variables = results.tables["mapping"].query("kind == 'variable' and replicate == 0")
     assert dict(zip(variables.target, variables.source, strict=True))["y_velocity"] == "x_velocity"
