@@ -8,6 +8,7 @@ import pandas as pd
 
 from headstart.analysis.estimates import TOO_FEW, Estimate, Metric, difference, estimate
 from headstart.analysis.metrics import area, extent, final
+from headstart.analysis.power import replicates_needed
 from headstart.analysis.runs import TIMES, Runs
 from headstart.analysis.statistics import ALPHA, holm, smallest_p
 
@@ -58,7 +59,7 @@ def on_replicates(metric: Metric, replicates: np.ndarray) -> Metric:
     if metric.pairing is not None:  # an unpaired arm keeps all of its runs
         return metric
     kept = np.isin(metric.replicates, replicates)
-    return Metric(*(part[kept] if isinstance(part, np.ndarray) else part for part in metric))
+    return Metric._make(part[kept] if isinstance(part, np.ndarray) else part for part in metric)
 
 
 def pairs_to_compare(runs: Runs) -> Iterator[Pair]:
@@ -87,6 +88,14 @@ def comparisons(pairs: Iterable[Pair]) -> pd.DataFrame:
         verdict(each, pair.runs.metric(pair.arm, name).sign, p, size)
         for (pair, name, each), p, size in zip(
             found, frame.p_holm, families.transform("size"), strict=True
+        )
+    ]
+    frame["replicates_needed"] = [
+        replicates_needed(pair.metrics(name), each.replicates, size)
+        if said in (UNCLEAR, TOO_FEW)
+        else np.nan
+        for (pair, name, each), said, size in zip(
+            found, frame.verdict, families.transform("size"), strict=True
         )
     ]
     return frame

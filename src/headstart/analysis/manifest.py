@@ -79,6 +79,7 @@ class Manifest(Record):
     arms: list[ArmInfo]
     claims: list[Claim] = field(default_factory=list)
     figures: list[dict[str, Any]] = field(default_factory=list)
+    labels: dict[str, str | int | float] = field(default_factory=dict)  # for figures and LaTeX
     provenance: dict[str, Any] = field(default_factory=dict)
     created: str = field(default_factory=lambda: datetime.now(UTC).isoformat())
     replaces: list[str] = field(default_factory=list)  # when the ones that it follows were created
@@ -88,7 +89,7 @@ class Manifest(Record):
         """The same for the same request, whenever and wherever it is made."""
         data = self.to_data()
         arms = [arm | {"command": ""} for arm in data["arms"]]  # it names this machine's folders
-        return digest(data["name"], arms, data["claims"], data["figures"])
+        return digest(data["name"], arms, data["claims"], data["figures"], data["labels"])
 
     def to_data(self) -> dict[str, Any]:
         arms = [settings(arm) | {"scoring": settings(arm.scoring)} for arm in self.arms]

@@ -54,6 +54,7 @@ def merge(manifests: list[Manifest]) -> Manifest:
             for i, arm in arms.items()
         ],
         claims=list({str(describe(c)): c for each in manifests for c in each.claims}.values()),
+        labels={name: text for each in manifests for name, text in each.labels.items()},
         figures=list({str(f): f for each in manifests for f in each.figures}.values()),
     )
 

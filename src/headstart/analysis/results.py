@@ -2,14 +2,20 @@
 
 from collections import defaultdict
 from functools import cached_property
-from typing import Any
+from pathlib import Path
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
+from headstart.analysis import across_tasks
 from headstart.analysis.compare import Pair, comparisons, pairs_to_compare
 from headstart.analysis.measures import judge
 from headstart.analysis.runs import Runs
 from headstart.analysis.summary import summarise
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 
 class Results(Runs):
@@ -18,6 +24,8 @@ class Results(Runs):
     Every table has the column `arm`, and one for each config group and each swept key.
     docs/statistics.md defines the other columns.
     """
+
+    folder: Path | None = None  # of the store that they were read from
 
     def __repr__(self) -> str:
         return f"<Results of '{self.name}': {', '.join(self.outcomes)}>"
@@ -65,6 +73,58 @@ class Results(Runs):
         No other comparison is counted in the correction, so `p_holm` equals `p`.
         """
         return self._labelled(comparisons([Pair(self, a, b)]))
+
+    def aggregate(
+        self, metric: str = "area", by: str | None = None, ranges: across_tasks.Ranges | None = None
+    ) -> pd.DataFrame:
+        """A row for each method, across all tasks, with 95% intervals.
+
+        `iqm` is the interquartile mean of its normalised scores. `probability_of_improvement` is
+        the chance that one of its runs beats one of its baseline's on the same task.
+
+        Args:
+            metric: "area", "final_performance" or "initial_performance".
+            by: The column that tells methods apart, such as "transfer_method". By default a
+                method is the arms whose labels differ only in the task.
+            ranges: For each task, the scores that count as 0 and as 1. By default they are the
+                floor and the baseline's mean.
+
+        >>> results = headstart.load("my_sweep")  # doctest: +SKIP
+        >>> results.aggregate()[["method", "iqm", "iqm_low", "iqm_high"]]  # doctest: +SKIP
+        """
+        return across_tasks.aggregate(across_tasks.methods(self, metric, by, ranges))
+
+    def performance_profile(
+        self, metric: str = "area", by: str | None = None, ranges: across_tasks.Ranges | None = None
+    ) -> pd.DataFrame:
+        """For each method and normalised `score`, the `share` of its runs that score above it.
+
+        The arguments are those of `aggregate`.
+        """
+        return across_tasks.profile(across_tasks.methods(self, metric, by, ranges))
+
+    def plot(self, kind: str, ax: Any = None, **options: Any) -> "Figure":
+        """Draw a figure, and return it. Its `caption` is LaTeX.
+
+        Args:
+            kind: Such as "learning_curves", "time_to_threshold" or "k_relevance".
+            ax: The matplotlib axes to draw into, or a list of them with one for each panel.
+                By default a new figure is made, as wide as a paper's column or page.
+            options: `arms`, `labels`, `width`, `height`, `title`, `xlabel`, `ylabel`, `note`,
+                and the kind's own. docs/figures.md describes them.
+
+        >>> results = headstart.load("cliff")  # doctest: +SKIP
+        >>> results.plot("learning_curves", labels={"shaping": "Ours"})  # doctest: +SKIP
+        """
+        # By name, since plotting is built on analysis.
+        return resolve_name("headstart.plotting.figures:plot")(self, kind, ax, options)
+
+    def solution(self, arm: str, replicate: int = 0) -> Any:
+        """What one run learned, with `act(state)`, `save(path)` and, if it has them, `values`.
+
+        The replicate is learned again, and must repeat its stored episodes. See docs/solutions.md.
+        """
+        return resolve_name("headstart.solutions.relearn:solution")(self, arm, replicate)
 
     def row(self, label: str) -> dict[str, Any]:
         """One arm's row of the summary."""

@@ -1,8 +1,6 @@
-"""The results as text for the terminal, as CSV and as LaTeX."""
+"""The results as text for the terminal."""
 
-import re
 import textwrap
-from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
 
@@ -14,26 +12,9 @@ from headstart.analysis.numbers import number, time_cell, with_interval
 from headstart.analysis.results import Results
 from headstart.analysis.runs import TIMES
 from headstart.analysis.verdicts import NAMES, knowledge
-from headstart.analysis.verdicts import describe as describe
 
-LATEX = {character: f"\\{character}" for character in "&%$#_{}"} | {
-    "\\": r"\textbackslash{}",
-    "~": r"\textasciitilde{}",
-    "^": r"\textasciicircum{}",
-    "<": r"\textless{}",
-    ">": r"\textgreater{}",
-    "|": r"\textbar{}",
-    "[": "{[}",  # or it would be read as an argument of the \\ before it
-    "*": "{*}",
-    "α": r"$\alpha$",
-    "ε": r"$\varepsilon$",
-    "λ": r"$\lambda$",
-    "γ": r"$\gamma$",
-    "Φ": r"$\Phi$",
-    "→": r"$\to$",
-    "≤": r"$\le$",
-}
 WIDTH = 100
+HEADLINE = ("time_to_threshold", "area")
 
 
 def summary_rows(summary: pd.DataFrame, scoring: Scoring) -> list[list[str]]:
@@ -59,13 +40,18 @@ def summary_rows(summary: pd.DataFrame, scoring: Scoring) -> list[list[str]]:
     return [list(rows[0]), *(list(row.values()) for row in rows)]
 
 
-def notes(summary: pd.DataFrame, scoring: Scoring) -> str:
-    """What a reader needs in order to read the summary."""
+def notes(summary: pd.DataFrame, scoring: Scoring, only: str = "") -> str:
+    """What a reader needs in order to read the summary, or `only` its times or its performance."""
     parts = [f"{scoring.performance_name}, in {scoring.episode_kind}."]
-    if scoring.threshold is not None:
+    if scoring.threshold is not None and only != "performance":
         parts.append(
             f"The threshold is a mean of {number(scoring.threshold)} over {scoring.window:,} "
-            f"episodes. Times are means in {scoring.time_unit}, with 95% intervals."
+            f"{scoring.point_name}. Times are "
+            + (
+                f"in {scoring.time_unit}."
+                if only
+                else f"means in {scoring.time_unit}, with 95% intervals."
+            )
         )
         bounds = set(summary[[f"{name}_bound" for name in TIMES]].to_numpy().flat)
         if (summary.held < summary.replicates).any():
@@ -74,11 +60,16 @@ def notes(summary: pd.DataFrame, scoring: Scoring) -> str:
             parts.append('">" marks a time at which most runs had not arrived.')
         if "<" in bounds:
             parts.append('"≤" marks runs that mostly arrived as soon as their window was full.')
-    if len(floors := summary.floor[summary.arm != summary.baseline].dropna().unique()):
+    floors = summary.floor[summary.arm != summary.baseline].dropna().unique()
+    if len(floors) and only != "times":
         floor = number(floors[0]) if len(floors) == 1 else "the worst episode of the two arms"
-        parts.append(f"The transfer ratio is of areas above {floor}.")
-    if summary.diverged.any():
-        parts.append("Diverged runs count as never arriving, and are left out of performance.")
+        side = "above" if scoring.higher_is_better else "below"
+        parts.append(f"The transfer ratio is of areas {side} {floor}.")
+    if diverged := summary.diverged.sum():
+        parts.append(
+            f"Runs that diverged ({diverged}) count as never arriving, and are left out of "
+            "performance."
+        )
     return " ".join(parts)
 
 
@@ -104,18 +95,36 @@ def comparison_rows(results: Results, panel: list[ArmInfo]) -> list[list[str]]:
     for arm in arms:
         pair = f"{arm.label} - {arm.baseline}"
         for metric, row in results.comparison(arm.label, arm.baseline).items():
-            if len(arms) <= 2 or metric in ("time_to_threshold", "area"):
+            if len(arms) <= 2 or metric in HEADLINE:
                 scale = arm.scoring.time_scale if metric in TIMES else 1.0
                 difference = with_interval(*(scale * row[k] for k in ("difference", "low", "high")))
                 rows.append(
                     [pair, NAMES[metric], difference, f"{row['p_holm']:.2g}", row["verdict"]]
                 )
                 pair = ""
-    header = ["arm - baseline", "metric", "paired difference", "p (Holm)", "verdict"]
+    paired = "paired " * panel[0].scoring.paired
+    header = ["arm - baseline", "metric", f"{paired}difference", "p (Holm)", "verdict"]
     return [header, *rows] if rows else []
 
 
+def advice(results: Results, panel: list[ArmInfo]) -> str:
+    """How many replicates would decide the undecided comparison that is nearest to a verdict."""
+    placebos = {arm.placebo for arm in panel}
+    rows = of(results.comparisons, [arm for arm in panel if arm.label not in placebos])
+    rows = rows[rows.metric.isin(HEADLINE)].dropna(subset="replicates_needed")
+    if rows.empty:
+        return ""
+    row = rows.loc[rows.replicates_needed.idxmin()]
+    return (
+        f"If the difference is as large as it looks, replicates={row.replicates_needed:.0f} would "
+        f"probably decide {row.arm} against {row.baseline} in {NAMES[row.metric]}."
+        + " comparisons.csv has the others."
+        * (len(rows) > 1)
+    )
+
+
 def aligned(rows: list[list[str]], left: tuple[int, ...] = (0,)) -> str:
+    """The rows as lines. The columns in `left` are aligned to the left, and the rest right."""
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     return "\n".join(
         "  ".join(
@@ -127,10 +136,12 @@ def aligned(rows: list[list[str]], left: tuple[int, ...] = (0,)) -> str:
 
 
 def of(frame: pd.DataFrame, panel: list[ArmInfo]) -> pd.DataFrame:
+    """The rows of these arms."""
     return frame[frame.arm.isin([arm.label for arm in panel])]
 
 
 def text(results: Results) -> str:
+    """All that a run prints of its results."""
     blocks = []
     for panel in results.panels:
         summary, scoring, title = of(results.summary, panel), panel[0].scoring, panel[0].title
@@ -140,6 +151,8 @@ def text(results: Results) -> str:
             blocks.append(textwrap.fill(paragraph, WIDTH))
         if rows := comparison_rows(results, panel):
             blocks.append(aligned(rows, left=(0, 1, 4)))
+        if line := advice(results, panel):
+            blocks.append(textwrap.fill(line, WIDTH))
         for answer in filter(None, (knowledge(results, arm.label) for arm in panel)):
             blocks.append(textwrap.fill(f"Is it knowledge? {answer}", WIDTH))
         for function in declared("PRINTED").values():
@@ -157,52 +170,3 @@ def text(results: Results) -> str:
             "\n  ".join(["Incomplete; the same command runs the rest:", *results.missing])
         )
     return "\n" + "\n\n".join(blocks)
-
-
-def latex(results: Results) -> str:
-    """A booktabs table for each panel."""
-
-    def escape(text: str) -> str:
-        escaped = text.translate(str.maketrans(LATEX))
-        return re.sub(r"(?<![\w-])-(?=\d)", "$-$", escaped)
-
-    lines = [r"% Needs \usepackage{booktabs} and \usepackage{graphicx}."]
-    for panel in results.panels:
-        summary, scoring = of(results.summary, panel), panel[0].scoring
-        header, *rows = (
-            " & ".join(map(escape, row)) + r" \\" for row in summary_rows(summary, scoring)
-        )
-        caption = escape(f"{results.name}: {panel[0].title}. {notes(summary, scoring)}")
-        lines += [r"\begin{table}", r"\centering", rf"\caption{{{caption}}}"]
-        lines += [
-            rf"\resizebox{{\linewidth}}{{!}}{{\begin{{tabular}}{{l{'r' * header.count('&')}}}"
-        ]
-        lines += [
-            r"\toprule",
-            header,
-            r"\midrule",
-            *rows,
-            r"\bottomrule",
-            r"\end{tabular}}",
-            r"\end{table}",
-        ]
-    return "\n".join(lines) + "\n"
-
-
-def write_csv(frame: pd.DataFrame, path: Path) -> Path:
-    def as_text(cell: Any) -> Any:
-        """A spreadsheet would run text that starts like a formula."""
-        risky = isinstance(cell, str) and re.match(r"[=+@\t\r]|-(?![\d.,e \[\]+-]*$)", cell)
-        return f"'{cell}" if risky else cell
-
-    frame.map(as_text).to_csv(path, index=False, float_format="%.10g")
-    return path
-
-
-def save_all(results: Results, folder: Path) -> list[Path]:
-    claims = results.claims[["claim", "published", "measured", "verdict"]]
-    frames = {"summary": results.summary, "comparisons": results.comparisons, "claims": claims}
-    frames |= {name: resolve_name(table)(results) for name, table in declared("TABLES").items()}
-    paths = [write_csv(f, folder / f"{name}.csv") for name, f in frames.items() if len(f)]
-    (folder / "summary.tex").write_text(latex(results), encoding="utf-8")
-    return [*paths, folder / "summary.tex"]

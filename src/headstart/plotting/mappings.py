@@ -1,48 +1,42 @@
 """Learned mappings: the evidence for them as figures, and the mappings themselves as files."""
 
 import re
-from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
-from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 
+from headstart.analysis.markup import length
 from headstart.analysis.results import Results
+from headstart.analysis.titles import option
 from headstart.plotting import style, wording
-from headstart.plotting.sheet import Sheet
+from headstart.plotting.sheet import COLUMN, Sheet
 
 MAX_PANELS, MAX_FILES = 6, 24
+CELL = (0.3, 0.16)  # the inches that a number in a matrix needs
 
 Parts = dict[str, pd.DataFrame]  # by title
 
 
-def action_votes(results: Results, arms: list[str] | None = None) -> Figure | None:
+def action_votes(results: Results, sheet: Sheet) -> None:
     """The votes that a classifier gave each source action, for each target action."""
-    if not (parts := parts_of(results, "action_votes", arms)):
-        return None
+    parts = parts_of(results, sheet, "action_votes")
     votes = {title: pivot(rows, "votes", "sum") for title, rows in parts.items()}
-    sheet = matrix_sheet(votes)
-    for axes, cells in matrix_panels(sheet, votes, "action"):
-        style.matrix(axes, cells.div(cells.sum(axis=1), axis=0))
-    return finish(sheet, parts, "Shares of the classifier's votes for each target action,")
+    matrices(sheet, {t: v.div(v.sum(axis=1), axis=0) for t, v in votes.items()}, "action")
+    caption(sheet, parts, "Shares of the classifier's votes for each target action,")
 
 
-def variable_mapping(results: Results, arms: list[str] | None = None) -> Figure | None:
+def variable_mapping(results: Results, sheet: Sheet) -> None:
     """How often each target variable was found to stand for each source variable."""
-    shares, parts = {}, parts_of(results, "mapping_file", arms)
+    shares, parts = {}, parts_of(results, sheet, "mapping_file")
     for title, rows in parts.items():
         mappings = rows.groupby(["replicate", "source_task"])
         pairs = rows.assign(mapping=mappings.ngroup())[rows.kind == "variable"]
         if len(pairs):
             shares[title] = pivot(pairs, "mapping", "nunique") / len(mappings)
-    if not shares:
-        return None
-    sheet = matrix_sheet(shares)
-    for axes, cells in matrix_panels(sheet, shares, "variable"):
-        style.matrix(axes, cells)
-    return finish(sheet, parts, "The share of learned mappings that pair the two variables,")
+    matrices(sheet, shares, "variable")
+    caption(sheet, parts, "The share of learned mappings that pair the two variables,")
 
 
 def save(results: Results, folder: Path) -> list[Path]:
@@ -63,17 +57,18 @@ def save(results: Results, folder: Path) -> list[Path]:
     return paths
 
 
-def parts_of(results: Results, table: str, arms: list[str] | None) -> Parts:
-    """For each arm and source domain. Arms that learned the very same are shown once."""
+def parts_of(results: Results, sheet: Sheet, table: str) -> Parts:
+    """A table's rows for each arm and source domain. Arms with equal rows are shown once."""
     found: Parts = {}
-    for arm in results.arms:
-        if (arms is None or arm.label in arms) and len(rows := results.table_of(arm.label, table)):
+    for arm in sheet.arms:
+        if len(rows := results.table_of(arm.label, table)):
             source = arm.config["source"]
-            # The tasks drawn from one domain lie together, and are pooled as its replicates are.
+            # The tasks drawn from one domain are numbered in a row, and are pooled.
             domains = rows.groupby(rows.source_task // source["tasks"])
             for index, part in domains:
-                title = wording.readable(arm.label)
-                title += f", from {source['domain'][index]}" if len(domains) > 1 else ""
+                title = sheet.titles.arm(arm)
+                if len(domains) > 1:
+                    title += f", from {option(source['domain'][index], 'domain')}"
                 title += f", {source['tasks']} source tasks" * (source["tasks"] > 1)
                 if not any(part.equals(seen) for seen in found.values()):
                     found[title + f" ({index + 1})" * (title in found)] = part
@@ -91,20 +86,28 @@ def _padded(name: str) -> str:
     return re.sub(r"\d+", lambda digits: digits[0].zfill(9), name)
 
 
-def matrix_sheet(matrices: Parts) -> Sheet:
-    rows, columns = np.max([cells.shape for cells in matrices.values()], axis=0)
-    width, height = np.clip(0.42 * columns, 2.6, 9), np.clip(0.23 * rows, 1.8, 9)
-    return Sheet(min(len(matrices), MAX_PANELS), width, height)
+def matrices(sheet: Sheet, tables: Parts, kind: str, **look: Any) -> None:
+    """A panel for each table, with the target's variables or actions down and the source's across.
 
-
-def matrix_panels(sheet: Sheet, matrices: Parts, kind: str) -> Iterator[tuple[Axes, pd.DataFrame]]:
-    """Each beside its panel, labelled with the target down and the source across."""
-    for axes, (title, cells) in zip(sheet.panels, matrices.items(), strict=False):
+    `look` is passed on to `style.matrix`.
+    """
+    word = sheet.titles.word
+    shown = [(t, c.rename(index=word, columns=word)) for t, c in tables.items()][:MAX_PANELS]
+    if not shown:
+        return
+    rows, columns = np.max([cells.shape for _, cells in shown], axis=0)
+    names = 0.3 + max(length(name) for _, c in shown for name in c.index) / style.letters(1)
+    needed, height = names + CELL[0] * columns, np.clip(CELL[1] * rows, 0.9, 6)
+    across = int(np.clip(2.1 * COLUMN / needed, 1, 3))
+    panels = sheet.panels(len(shown), height, across, wide=needed > COLUMN)
+    for axes, (title, cells) in zip(panels, shown, strict=True):
+        style.matrix(axes, cells, (sheet.room - names, height), **look)
         axes.set(xlabel=f"Source {kind}", ylabel=f"Target {kind}")
-        sheet.title(axes, title)
-        yield axes, cells
+        sheet.title(axes, title, 1 - names / sheet.room)
 
 
-def finish(sheet: Sheet, parts: Parts, text: str) -> Figure:
-    counts = wording.replicates(rows.replicate.nunique() for rows in parts.values())
-    return sheet.finish(f"{text} over {counts}.", wording.first(sheet.panels, [*parts], "panels"))
+def caption(sheet: Sheet, parts: Parts, text: str) -> None:
+    """`text` is a sentence that goes on with "over 25 replicates"."""
+    if parts:
+        counts = wording.replicates(rows.replicate.nunique() for rows in parts.values())
+        sheet.caption(f"{text} over {counts}.", wording.first(sheet.axes, parts, "panels"))

@@ -1,221 +1,332 @@
-"""Time to threshold, beside what the sources cost."""
+"""Time to threshold as Taylor's stacked bars: the time in the target, and then what it cost."""
 
-import textwrap
-from typing import Any
+import math
+from typing import Any, NamedTuple
 
 import numpy as np
-import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
+from matplotlib.patches import Patch, Rectangle
 
 from headstart.analysis.manifest import Scoring
+from headstart.analysis.markup import length, with_math, wrap
 from headstart.analysis.results import Results
+from headstart.analysis.titles import Task
 from headstart.plotting import style, wording
-from headstart.plotting.sheet import MAX_PANELS, Handles, Sheet
-from headstart.plotting.style import Looks
-from headstart.plotting.wording import Panel
+from headstart.plotting.sheet import COLUMN, MAX_PANELS, TALLEST, Sheet
 
-MAX_ROWS, SLOWEST = 24, 6
-NAME_WIDTH = 56
-WIDE = 20  # the ratio of the longest time to the shortest beyond which an axis is logarithmic
+Published = dict[str, float | list[float]]  # by arm: the target's time, or that and the sources'
+
+ROW = 0.165  # inches
+LONGEST = 3  # a bar is cut off at this many times the longest time in the target
 UNKNOWN = "†"
-BOUNDS = {">": "later than this: most runs never arrived", "<": "at most this: the first window"}
+EXPLORING = "Exploring the target"
+BOUNDS = {">": "Most runs never arrived", "<": "Arrived in the first window"}
+KEY = ("Target", EXPLORING, "Sources", "Placebo", "Baseline", "Published", *BOUNDS.values())
 
-Timed = list[tuple[Panel, pd.DataFrame]]
+
+class Bar(NamedTuple):
+    """Times are in the unit that is drawn. The target's is NaN if no run arrived."""
+
+    name: str
+    target: float
+    source: float = 0.0  # NaN if it is unknown
+    exploring: float = 0.0
+    interval: tuple[float, float] = (np.nan, np.nan)
+    total_interval: tuple[float, float] = (np.nan, np.nan)
+    bound: str = ""
+    arrived: str = ""  # such as "20/25", if some runs did not
+    placebo: bool = False  # of the bar before it
+    baseline: float = np.nan  # the baseline's time, if it is more than a bound
+    published: float = np.nan  # to the same threshold
+
+    @property
+    def total(self) -> float:
+        return self.target + (0 if self.placebo else self.exploring + np.nan_to_num(self.source))
 
 
-def time_to_threshold(results: Results) -> Figure | None:
-    """For each task, the arms' mean times on the left and the share that has arrived on the right."""
-    scored = _scored(results)
-    reached = [(task, rows) for task, rows in scored if rows.reached.any()]
-    if not (shown := reached[:MAX_PANELS]):
-        return None
-    heights = [max(1.9, min(len(rows), MAX_ROWS) * 0.21 * _lines(task)) for task, rows in shown]
-    sheet = Sheet(2 * len(shown), 3.7, heights, columns=2)
-    for left, right, (task, rows) in zip(sheet.panels[::2], sheet.panels[1::2], shown, strict=True):
-        if len(rows) > MAX_ROWS:
-            left.set_ylabel(f"Fastest {MAX_ROWS - SLOWEST} and slowest {SLOWEST} of {len(rows)}")
-            rows = rows.sort_values("target", na_position="last").iloc[
-                np.r_[: MAX_ROWS - SLOWEST, -SLOWEST:0]
-            ]
-        looks = style.lines(results, [arm for arm in task.arms if arm.label in rows.index])
-        sheet.key |= _means(left, rows, task)
-        _names(left, rows, task, looks)
-        _shares(right, results, task, looks)
-        scoring = task.arms[0].scoring
-        sheet.title(left, task.title)
-        sheet.title(right, f"Threshold: {_threshold(scoring)} over {wording.window(scoring)}")
-    never = "; ".join(task.title for task, rows in scored if not rows.reached.any())
-    return sheet.finish(
-        *_caption(results, shown),
-        "On the right, each arm has the line that stands beside its name.",
-        f"No run reached the threshold in {never}." * bool(never),
-        wording.first(shown, reached, "tasks"),
-    )
+class Chart(NamedTuple):
+    title: str
+    axis: str
+    bars: list[Bar]
+
+
+def time_to_threshold(
+    results: Results,
+    sheet: Sheet,
+    published: Published | None = None,
+    published_threshold: float | None = None,
+) -> None:
+    """A row for each arm. Published times to another threshold get a panel of their own."""
+    if charts := _charts(results, sheet, published or {}, published_threshold):
+        _rows(sheet, charts)
 
 
 def stacked_times(
     results: Results,
-    published: dict[str, float] | None = None,
-    labels: dict[str, str | float] | None = None,
+    sheet: Sheet,
+    published: Published | None = None,
+    published_threshold: float | None = None,
     xlabel: str = "",
-    note: str = "",
-) -> Figure | None:
-    """As in Taylor's thesis. `published` has target times by arm, and `labels` shorter names."""
-    scored = _scored(results)
-    if not (shown := scored[:MAX_PANELS]):
-        return None
-    sheet = Sheet(len(shown), max(2.2, 0.75 * max(len(rows) for _, rows in shown)))
-    for axes, (task, rows) in zip(sheet.panels, shown, strict=True):
+) -> None:
+    """The same upright, as in Taylor's thesis, if the names fit. `xlabel` says what they are."""
+    if not (charts := _charts(results, sheet, published or {}, published_threshold)):
+        return
+    slots = [_places(chart.bars)[-1] + 2.5 for chart in charts]  # with the axis
+    wide = len(charts) > 1 or slots[0] > 7
+    letters = style.letters(sheet.width(wide) / sum(slots))
+    names = [bar.name for chart in charts for bar in chart.bars if not bar.placebo]
+    longest = max(length(word) for name in names for word in name.split() or [""])
+    if len(charts) > 4 or letters < max(longest, 7) or max(map(length, names)) > 3 * letters:
+        _rows(sheet, charts, with_math(xlabel))
+        return
+    panels = sheet.panels(len(charts), 2.1, columns=8, wide=wide, ratios=slots)
+    for axes, chart, slot in zip(panels, charts, slots, strict=True):
+        _draw(sheet, axes, chart, letters, upright=True)
+        axes.set_xlabel(with_math(xlabel))
+        sheet.title(axes, chart.title, 0.9 * len(charts) * slot / sum(slots))
+
+
+def _charts(
+    results: Results, sheet: Sheet, published: Published, threshold: float | None
+) -> list[Chart]:
+    """One for each task in which a run arrived, and one of published times. Adds the caption."""
+    scored = [task for task in sheet.tasks if task.arms[0].scoring.threshold is not None]
+    tasks = [task for task in scored if any(results.row(a)["reached"] for a in task.names)]
+    if not (shown := tasks[:MAX_PANELS]):
+        return []
+    charts, apart = [], dict[str, list[Bar]]()
+    for task in shown:
         scoring = task.arms[0].scoring
-        sheet.key |= _bars(axes, rows, published or {})
-        names = [str((labels or {}).get(label, task.names[label])) for label in rows.index]
-        axes.set_xticks(range(len(names)), [textwrap.fill(name, 12) for name in names], size=9.5)
-        axes.set(xlabel=xlabel, ylabel=f"Time to reach {_threshold(scoring)} ({scoring.time_unit})")
-        sheet.title(axes, task.title)
-    top = max(axes.get_ylim()[1] for axes in sheet.panels)
-    for axes in sheet.panels:
-        if len({task.arms[0].scoring.time_unit for task, _ in shown}) == 1:
-            axes.set_ylim(0, top)
-        style.number_ticks(axes.yaxis)
-    return sheet.finish(*_caption(results, shown), note, wording.first(shown, scored, "tasks"))
-
-
-def _scored(results: Results) -> Timed:
-    tasks = [task for task in wording.tasks(results) if task.arms[0].scoring.threshold is not None]
-    return [(task, _times(results, task)) for task in tasks]
-
-
-def _times(results: Results, task: Panel) -> pd.DataFrame:
-    """A row for each arm, in the unit that is drawn. `remark` is what the times hide."""
-    labels = [arm.label for group in style.by_baseline(task.arms) for arm in group]
-    rows = results.summary.set_index("arm").loc[labels]
-    times = pd.DataFrame(
-        {
-            "target": rows.time_to_threshold,
-            "low": rows.time_to_threshold_low,
-            "high": rows.time_to_threshold_high,
-            "exploring": rows.exploration_time,
-            "source": rows.source_time.fillna(0),
-        }
-    ).where(rows.reached > 0)  # an arm in which no run arrived has no time to draw
-    remarks = [
-        f"{row.reached}/{row.replicates} " * (row.reached < row.replicates)
-        + UNKNOWN * bool(np.isnan(row.source_time))
-        for row in rows.itertuples()
-    ]
-    return (times * task.arms[0].scoring.time_scale).assign(
-        reached=rows.reached,
-        missed=rows.reached < rows.replicates,
-        bound=rows.time_to_threshold_bound,
-        remark=remarks,
-    )
-
-
-def _caption(results: Results, shown: Timed) -> list[str]:
-    rows = pd.concat(times for _, times in shown)
-    return [
-        f"Means of {wording.replicates(results.summary.replicates)}, with 95% intervals "
-        "of the time in the target.",
-        "A fraction counts the runs that reached the threshold, if some did not. The others "
-        "count as the slowest of their arm." * bool(rows.missed.any()),
+        theirs = {a: np.ravel(published[a])[:2] for a in task.names if a in published}
+        alike = threshold == scoring.threshold
+        bars = _bars(results, task, {a: times[0] for a, times in theirs.items() if alike})
+        charts.append(Chart(task.title, _axis(scoring, scoring.threshold), bars))
+        for label in () if alike else theirs:
+            name = task.names[label] if len(shown) == 1 else sheet.titles.arm(results.arm(label))
+            apart.setdefault(_axis(scoring, threshold), []).append(Bar(name, *theirs[label]))
+    bars = [bar for chart in charts for bar in chart.bars]
+    counts = wording.replicates(len(results.outcomes[a]) for task in shown for a in task.names)
+    windows = dict.fromkeys(wording.window(task.arms[0].scoring) for task in shown)
+    never = "; ".join(task.title for task in scored if task not in tasks)
+    sheet.caption(
+        f"Time until the mean of {' or '.join(windows)} first reaches the threshold: means of "
+        f"{counts}, with 95% confidence intervals.",
+        "The time spent before learning the target is stacked on it, and the numbers give both."
+        * any(bar.total > bar.target for bar in bars),
+        "A thin bar is the time in the target of the placebo of the arm before it: the same "
+        "method with the source's knowledge taken out." * any(bar.placebo for bar in bars),
+        "A fraction counts the runs that arrived, if some did not. The others count as the slowest "
+        "of their arm, so the true mean is longer." * any(bar.arrived for bar in bars),
+        "A time marked ≤ is only the length of the first window."
+        * any(bar.bound == "<" for bar in bars),
         f"{UNKNOWN} The sources' cost in steps is unknown."
-        * bool(rows.remark.str.contains(UNKNOWN).any()),
-    ]
-
-
-def _threshold(scoring: Scoring) -> str:
-    unit = (" s" if scoring.seconds_per_step else " steps") * scoring.by_duration
-    return wording.signed(f"{scoring.threshold:,g}{unit}")
-
-
-def _lines(task: Panel) -> int:
-    return max(len(textwrap.wrap(name, NAME_WIDTH)) for name in task.names.values())
-
-
-def _means(axes: Axes, rows: pd.DataFrame, task: Panel) -> Handles:
-    """Dots and not bars, whose lengths would mean nothing on a logarithmic axis."""
-    y, total = np.arange(len(rows)), rows.target + rows.exploring + rows.source
-    axes.hlines(y, rows.target, total, color=style.GREY, lw=0.6, zorder=1)
-    axes.hlines(y, rows.low, rows.high, color=style.INK, lw=1.5, zorder=4)
-    handles: Handles = {}
-    for name, cost, x, marker, colour, size in (
-        ("learning the target", rows.target, rows.target, "o", 5, 6.5),
-        ("plus exploring it", rows.exploring, rows.target + rows.exploring, "s", 2, 5),
-        ("plus the sources", rows.source, total, "D", 4, 5),
-    ):
-        if cost.any():
-            (handles[name],) = axes.plot(
-                x.where(cost > 0), y, marker, color=style.COLOURS[colour], ms=size, zorder=9 / size
-            )
-    for mark, name in BOUNDS.items():
-        if (bounded := (rows.bound == mark) & (rows.reached > 0)).any():
-            (handles[name],) = axes.plot(
-                rows.target.where(bounded), y, mark, color=style.INK, mfc="white", ms=9, zorder=5
-            )
-    _time_axis(axes, "Mean time to threshold", task)
-    return handles
-
-
-def _names(axes: Axes, rows: pd.DataFrame, task: Panel, looks: Looks) -> None:
-    """Each row's name and line to its left, and its remark to its right."""
-    names = [textwrap.fill(task.names[label], NAME_WIDTH) for label in rows.index]
-    axes.set_yticks(range(len(rows)), names, size=9.5)
-    axes.tick_params("y", length=0, pad=31)
-    axes.set_ylim(len(rows) - 0.5, -0.5)
-    beside = axes.get_yaxis_transform()
-    for y, (label, remark) in enumerate(rows.remark.items()):
-        axes.text(1.01, y, remark, transform=beside, va="center", size=9)
-        if label in looks:
-            line = Line2D([-0.1, -0.02], [y, y], transform=beside, clip_on=False, **looks[label])
-            axes.add_artist(line)
-
-
-def _shares(axes: Axes, results: Results, task: Panel, looks: Looks) -> None:
-    earliest = min(
-        results.metrics_of(label)[["first_reached", "steps"]].min(axis=None) for label in task.names
+        * any(np.isnan(bar.source) for bar in bars),
+        "The published times have their own axis, since they are not to the same threshold."
+        * bool(apart),
+        f"No run reached the threshold in: {never}." * bool(never),
+        wording.first(shown, tasks, "tasks"),
     )
-    for label, look in looks.items():
-        runs = results.metrics_of(label)
-        arrivals = np.sort(runs.first_reached.dropna())
-        x = np.r_[earliest, arrivals, runs.steps.max()] * task.arms[0].scoring.time_scale
-        counts = np.r_[: len(arrivals) + 1, len(arrivals)]
-        axes.step(x, counts / len(runs), where="post", **look)
-    axes.set(ylabel="Share of runs that reached it", ylim=(-0.02, 1.02), yticks=[0, 0.5, 1])
-    _time_axis(axes, "Time in the target", task)
+    return charts + [Chart("Published", axis, bars) for axis, bars in apart.items()]
 
 
-def _time_axis(axes: Axes, name: str, task: Panel) -> None:
-    unit = task.arms[0].scoring.time_unit
-    if axes.dataLim.x1 > WIDE * axes.dataLim.x0 > 0:
-        axes.set(xscale="log", xlabel=f"{name} ({unit}, log scale)")
-    else:
-        axes.set(xlim=(0, 1.05 * axes.dataLim.x1), xlabel=f"{name} ({unit})")
-    style.number_ticks(axes.xaxis)
+def _axis(scoring: Scoring, threshold: float | None) -> str:
+    goal = "their threshold" if threshold is None else wording.level(threshold, scoring)
+    return f"{scoring.time_unit.capitalize()} to reach {goal}"
 
 
-def _bars(axes: Axes, rows: pd.DataFrame, published: dict[str, float]) -> Handles:
-    x, top, handles = np.arange(len(rows)), 0 * rows.target, Handles()
-    for name, times, colour in (
-        ("learning the target", rows.target, 5),
-        ("exploring it", rows.exploring, 2),
-        ("learning the sources", rows.source, 4),
-    ):
-        if times.any():
-            handles[name] = axes.bar(x, times, 0.55, bottom=top, color=style.COLOURS[colour])
-            top = top + times
-    axes.vlines(x, rows.low, rows.high, color=style.INK, lw=1)
-    if (known := np.flatnonzero(rows.index.isin(list(published)))).size:
-        theirs = [published[label] for label in rows.index[known]]
-        (handles["published time in the target"],) = axes.plot(
-            x[known] + 0.37, theirs, "<", color=style.COLOURS[6], ms=7
+def _bars(results: Results, task: Task, published: dict[str, float]) -> list[Bar]:
+    """The arms by baseline, each with its placebo after it."""
+    scale, placebos = task.arms[0].scoring.time_scale, {arm.placebo for arm in task.arms}
+
+    def bar(label: str) -> Bar:
+        row = results.row(label)
+        base = results.row(row["baseline"]) if row["baseline"] in task.names else None
+        time, total = (
+            [row[name + end] * scale if row["reached"] else np.nan for end in ("", "_low", "_high")]
+            for name in ("time_to_threshold", "total_time")
         )
-    look: dict[str, Any] = {"textcoords": "offset points", "ha": "center", "size": 9}
-    heights, remarks = np.fmax(top, rows.high).fillna(0), rows.bound + " " + rows.remark
-    for place, height, remark in zip(x, heights, remarks, strict=True):
-        axes.annotate(remark, (place, height), (0, 3), **look)
-    axes.margins(y=0.08)
-    axes.set_xlim(-0.5, len(rows) - 0.45)
-    axes.grid(axis="x", visible=False)
-    return handles
+        exact = base and not base["time_to_threshold_bound"]
+        return Bar(
+            task.names[label],
+            time[0],
+            row["source_time"] * scale,
+            row["exploration_time"] * scale,
+            (time[1], time[2]),
+            (total[1], total[2]),
+            row["time_to_threshold_bound"],
+            f"{row['reached']}/{row['replicates']}" * (row["reached"] < row["replicates"]),
+            label in placebos,
+            base["time_to_threshold"] * scale if base and exact else np.nan,
+            published.get(label, np.nan),
+        )
+
+    arms = [arm for group in style.by_baseline(task.arms) for arm in group]
+    pairs = [(arm.label, arm.placebo) for arm in arms if arm.label not in placebos]
+    return [bar(label) for pair in pairs for label in pair if label in task.names]
+
+
+def _rows(sheet: Sheet, charts: list[Chart], ylabel: str = "") -> None:
+    """Lay the charts out with their bars lying down, and thin out those that overfill a page."""
+    longest = max(length(bar.name) for chart in charts for bar in chart.bars if not bar.placebo)
+    long = longest > 2 * style.letters(0.38 * COLUMN)
+    wide = len(charts) > 1 or long or (len(charts[0].bars) > 12 and longest > 24)
+    columns = 1 if long and len(charts) < 4 else 2
+    across = min(len(charts), columns if sheet.width(wide) > 5 else 1)
+    letters = style.letters(0.38 * sheet.width(wide) / across)
+    room = (TALLEST - 0.3) / math.ceil(len(charts) / across) - 0.55
+    heights = []
+    for i, chart in enumerate(charts):
+        lines = max(wrap(bar.name, letters).count("\n") for bar in chart.bars if not bar.placebo)
+        row = (ROW + 0.085 * lines) * style.points() / 7.5
+        charts[i] = _thinned(chart, max(int(room / row), 6))
+        heights.append(
+            max(row * (_places(charts[i].bars)[-1] + 1.3), 0.27 * min(len(chart.bars), 4))
+        )
+    panels = sheet.panels(len(charts), heights, columns, wide)
+    for axes, chart in zip(panels, charts, strict=True):
+        _draw(sheet, axes, chart, letters, upright=False)
+        axes.set_ylabel(ylabel)
+        sheet.title(axes, chart.title, 0.62)
+
+
+def _thinned(chart: Chart, most: int) -> Chart:
+    """Of too many arms, the fastest and the slowest, without their placebos."""
+    if len(chart.bars) <= most:
+        return chart
+    bars = [bar for bar in chart.bars if not bar.placebo]
+    if len(bars) <= most:
+        return chart._replace(title=f"{chart.title} (without placebos)", bars=bars)
+    bars.sort(key=lambda bar: np.nan_to_num(bar.target, nan=np.inf))
+    slow = most // 3
+    title = f"{chart.title} (fastest {most - slow} and slowest {slow} of {len(bars)})"
+    return chart._replace(title=title, bars=bars[: most - slow] + bars[-slow:])
+
+
+def _places(bars: list[Bar]) -> list[float]:
+    """A placebo lies close to its arm."""
+    return list(np.cumsum([0.72 if bar.placebo else 1 for bar in bars]) - 1)
+
+
+def _draw(sheet: Sheet, axes: Axes, chart: Chart, letters: int, upright: bool) -> None:
+    bars, places = chart.bars, _places(chart.bars)
+    longest = np.nanmax([(b.target, min(b.interval[1], 2 * b.target), b.published) for b in bars])
+    ends = [np.fmax(bar.total, 0 if bar.placebo else bar.total_interval[1]) for bar in bars]
+    limit = min(max(longest, *ends), LONGEST * longest)
+    painter = _Painter(axes, upright, limit)
+    for bar, place in zip(bars, places, strict=True):
+        painter.bar(bar, place)
+    painter.baselines(bars, places)
+    sheet.key |= painter.key
+    sheet.key = {name: sheet.key[name] for name in KEY if name in sheet.key}
+
+    names, times = (axes.xaxis, axes.yaxis) if upright else (axes.yaxis, axes.xaxis)
+    named = {p: wrap(b.name, letters) for p, b in zip(places, bars, strict=True) if not b.placebo}
+    if not upright:
+        named |= {p: "Its placebo" for p, bar in zip(places, bars, strict=True) if bar.placebo}
+    style.named_ticks(names, named, named.values())
+    for name in names.get_ticklabels()[sum(not bar.placebo for bar in bars) :]:
+        name.set_color(style.GREY)
+    names.set_tick_params(length=0)
+    names.grid(visible=False)
+    if upright:
+        axes.set(xlim=(-0.6, places[-1] + 0.6), ylim=(0, 1.17 * limit))
+    else:
+        axes.set(ylim=(places[-1] + 0.6, -0.6), xlim=(0, 1.03 * limit))
+    times.set_label_text(chart.axis)
+    style.number_ticks(times, 6 if upright or sheet.room > 4 else 4)
+
+
+class _Painter:
+    """Draws bars either way up. A point is given as its place among the arms and its time."""
+
+    def __init__(self, axes: Axes, upright: bool, limit: float) -> None:
+        self.axes, self.upright, self.limit = axes, upright, limit
+        self.key: dict[str, Any] = {}
+
+    def bar(self, bar: Bar, place: float) -> None:
+        if np.isnan(bar.target):
+            self._say(f"none of {bar.arrived.partition('/')[2]} arrived", place, 0, bar.placebo)
+            return
+        thickness = 0.34 if bar.placebo else 0.68
+        colour = style.pale(style.colour(0), 0.3 if bar.placebo else 0.75)
+        look: dict[str, Any] = {"facecolor": colour, "linewidth": 0}
+        name = "Placebo" if bar.placebo else "Target"
+        if bar.bound:
+            self.key.setdefault(name, Patch(**look))
+            name = BOUNDS[bar.bound]
+            look = {"facecolor": style.paper(), "edgecolor": colour, "linewidth": 0.7}
+            look["hatch"] = "//////" if bar.bound == ">" else None
+        self._box(name, place, thickness, 0, bar.target, look)
+        start = bar.target
+        for name, cost, i in ((EXPLORING, bar.exploring, 2), ("Sources", bar.source, 4)):
+            if cost > 0 and not bar.placebo:
+                look = {"facecolor": style.pale(style.colour(i), 0.6), "linewidth": 0}
+                self._box(name, place, thickness, start, start := start + cost, look)
+        end = bar.total
+        if not bar.bound:  # a bound has no interval
+            end = np.fmax(end, self._whisker(place, bar.interval, bar.placebo))
+            if bar.total > bar.target:
+                end = np.fmax(end, self._whisker(place + 0.2, bar.total_interval, quiet=True))
+        if bar.total > self.limit:  # two slanted gaps show that the bar is cut off
+            for at in (0.93 * self.limit, 0.96 * self.limit):
+                slant = [at - 0.01 * self.limit, at + 0.01 * self.limit]
+                self._line([place + 0.4, place - 0.4], slant, color=style.paper(), lw=1.2)
+        if not np.isnan(bar.published):
+            look = {"marker": "D", "ls": "", "color": style.colour(1), "mec": style.paper()}
+            self.key["Published"] = self._line([place], [bar.published], ms=5, mew=0.5, **look)
+            end = max(end, bar.published)
+        self._say(self._numbers(bar), place, min(end, self.limit), bar.placebo)
+
+    def baselines(self, bars: list[Bar], places: list[float]) -> None:
+        """A line across the arms of each baseline, which a bar must end before to save time."""
+        for time in dict.fromkeys(bar.baseline for bar in bars if bar.baseline <= self.limit):
+            own = [place for bar, place in zip(bars, places, strict=True) if bar.baseline == time]
+            if len(own) > 1:
+                across = np.add.outer(own, [-0.5, 0.5, np.nan]).ravel()
+                look = {"color": style.GREY, "lw": 0.6, "zorder": 0.9}
+                self.key["Baseline"] = self._line(across, np.full(len(across), time), **look)
+
+    def _numbers(self, bar: Bar) -> str:
+        gap = "\n" if self.upright else " "
+        text = {">": "> ", "<": "≤ ", "": ""}[bar.bound] + _short(bar.target)
+        if bar.total > bar.target:
+            text += f"{gap}+ {_short(bar.total - bar.target)}"
+        text += UNKNOWN * bool(np.isnan(bar.source) and not bar.placebo)
+        return text + f"{gap}({bar.arrived})" * bool(bar.arrived)
+
+    def _xy(self, place: Any, time: Any) -> tuple[Any, Any]:
+        return (place, time) if self.upright else (time, place)
+
+    def _line(self, places: Any, times: Any, **look: Any) -> Line2D:
+        return self.axes.add_line(Line2D(*self._xy(places, times), **look))
+
+    def _box(
+        self, name: str, place: float, thickness: float, start: float, end: float, look: Any
+    ) -> None:
+        size = self._xy(thickness, min(end, self.limit) - min(start, self.limit))
+        box = Rectangle(self._xy(place - thickness / 2, start), *size, **look)
+        self.axes.add_artist(box)
+        self.key.setdefault(name, box)
+
+    def _whisker(self, place: float, interval: tuple[float, float], quiet: bool) -> float:
+        if interval[0] < self.limit:
+            look = {"color": style.GREY if quiet else style.ink(), "lw": 0.6 if quiet else 0.9}
+            self._line([place] * 2, np.minimum(interval, self.limit), **look)
+        return interval[1]
+
+    def _say(self, text: str, place: float, time: float, quiet: bool) -> None:
+        """Write beyond the end of a bar. The layout makes room for it."""
+        look: dict[str, Any] = {"ha": "left", "va": "center_baseline"}
+        if self.upright:
+            look = {"ha": "center", "va": "bottom", "rotation": 90 * (time == 0)}
+        look |= {"size": "small", "color": style.GREY if quiet else style.ink()}
+        look["bbox"] = {"facecolor": style.paper(), "linewidth": 0, "pad": 0.3}
+        look["textcoords"] = "offset points"
+        self.axes.annotate(text, self._xy(place, time), self._xy(0, 2.5), **look)
+
+
+def _short(time: float) -> str:
+    """Three digits, as in 11.7k."""
+    size, suffix = (1e6, "M") if time >= 999_500 else (1e3, "k") if time >= 999.5 else (1, "")
+    return f"{time / size:.3g}{suffix}"

@@ -39,6 +39,7 @@ class Study(Record):
     baselines: dict[str, str] = field(default_factory=dict)  # in place of an arm's own scratch
     claims: list[dict[str, Any]] = field(default_factory=list)
     figures: list[dict[str, Any]] = field(default_factory=list)
+    labels: dict[str, str | int | float] = field(default_factory=dict)  # for figures and LaTeX
 
 
 class Plan(Record):
@@ -105,6 +106,7 @@ def make_plan(
         arms=infos,
         claims=[construct(Claim, claim, "study.claims.") for claim in study.claims],
         figures=study.figures,
+        labels=study.labels,
         provenance=provenance() | {"command": shlex.join([*flags, *words])},
     )
     figures.check(study.figures)

@@ -8,7 +8,7 @@ from importlib import resources
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from headstart.analysis import tables
+from headstart.analysis import table_files, tables
 from headstart.analysis.manifest import Manifest
 from headstart.analysis.results import Results
 from headstart.core.errors import HeadstartError, explain
@@ -57,7 +57,7 @@ def gather(store: Store, manifest: Manifest) -> Results:
 
 
 def write_files(results: Results, folder: Path) -> list[Path]:
-    return figures.save_all(results, folder) + tables.save_all(results, folder)
+    return figures.save_all(results, folder) + table_files.save_all(results, folder)
 
 
 def export_files(results: Results, store: Store, folder: Path, draw: bool) -> dict[str, Path]:
@@ -84,7 +84,8 @@ def export_files(results: Results, store: Store, folder: Path, draw: bool) -> di
         raise HeadstartError(f"{error}. The results are stored") from None
     if paths:
         listed = sorted(paths.values(), key=lambda path: path.suffix != ".png")
-        print("\nFigures and tables:", *(p for p in listed if p.suffix != ".pdf"), sep="\n  ")
+        listed = [path for path in listed if not path.name.endswith((".pdf", "_caption.tex"))]
+        print("\nFigures and tables:", *listed, sep="\n  ")
     if notes:
         print("", *notes, sep="\n")
     return paths
@@ -103,7 +104,7 @@ def report(
                 for name, path in files.items():
                     shutil.copyfile(path, Path(scratch) / name)
                 if not draw:
-                    tables.save_all(results, Path(scratch))
+                    table_files.save_all(results, Path(scratch))
                 update = Update(index, results, store.history(results.name))
                 update.apply(text, Path(scratch), _stamp(store, results.manifest))
         except Exception as error:  # MLflow is only an index, so its failure costs no result

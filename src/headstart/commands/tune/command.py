@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from headstart.analysis import tables
+from headstart.analysis import table_files, tables
 from headstart.analysis.curves import curve
 from headstart.analysis.manifest import ArmInfo
 from headstart.analysis.metrics import measure
@@ -272,12 +272,12 @@ def _report(
         if plan.settings.figures:
             from headstart.commands.tune.sensitivity import save_sensitivity
 
-            save_sensitivity(table, keys, label, note, to)
-            tables.write_csv(table.drop(columns="tuned_keys"), to / "trials.csv")
+            save_sensitivity(table, keys, label, note, to, plan.manifest)
+            table_files.write_csv(table.drop(columns="tuned_keys"), to / "trials.csv")
 
     if plan.settings.figures or folder.exists():  # an earlier tuning's files would look current
         paths, notes = export(folder, write)
-        if shown := [path for path in paths.values() if path.suffix != ".pdf"]:
+        if shown := [path for path in paths.values() if path.suffix in (".png", ".csv")]:
             print("\nFigure and table:", *shown, sep="\n  ")
         for line in notes:
             print(line)

@@ -45,6 +45,7 @@ def write_study(
             for claim in plan.manifest.claims
         ],
         "figures": plan.manifest.figures,
+        "labels": plan.manifest.labels,
     }
     study = {key: value for key, value in study.items() if value}
     text = yaml.safe_dump(study, allow_unicode=True, sort_keys=False, width=1000)

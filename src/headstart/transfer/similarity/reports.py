@@ -1,4 +1,5 @@
 """What task similarity adds to a report: see `headstart.analysis.features`."""
 
-FILES = {"similarity": ("headstart.transfer.similarity.figures:save", "pilot")}
+FIGURES = {"similarity": ("headstart.transfer.similarity.figures:draw", "pilot")}
+TABLES = {"similarity": "headstart.transfer.similarity.prediction:pairs"}
 MEASURES = {"rank_correlation": "headstart.transfer.similarity.prediction:rank_correlation"}

@@ -1,34 +1,41 @@
 """The share of replicates in which each arm kept each feature."""
 
-import numpy as np
-from matplotlib.figure import Figure
-
+from headstart.analysis.markup import length, wrap
 from headstart.analysis.results import Results
 from headstart.plotting import style, wording
-from headstart.plotting.sheet import MAX_PANELS, Sheet
+from headstart.plotting.mappings import CELL
+from headstart.plotting.sheet import COLUMN, Sheet
 from headstart.transfer.potentials import kept_features as features
 
-MAX_ARMS = 24
+MAX_ARMS, MAX_PANELS = 24, 6
 
 
-def draw(results: Results) -> Figure | None:
+def draw(results: Results, sheet: Sheet) -> None:
+    """Drawn if a selector scored the features and dropped any."""
     summary = features.summary(results)
-    if summary.score.isna().all() or (summary.kept == 1).all():  # only named, or none dropped
-        return None
+    if summary.score.isna().all() or (summary.kept == 1).all():
+        return
     tables = []
-    for task in wording.tasks(results):
+    for task in sheet.tasks:
         if len(rows := summary[summary.arm.isin(task.names)]):
             shares = rows.pivot(index="arm", columns="feature", values="kept")
-            shares = shares.loc[rows.arm.unique(), rows.feature.unique()].rename(index=task.names)
+            shares = shares.loc[rows.arm.unique(), rows.feature.unique()]
+            shares = shares.rename(index=task.names, columns=sheet.titles.word)
             some = f" (first {MAX_ARMS} arms)" * (len(shares) > MAX_ARMS)
             tables.append((task.title + some, shares[:MAX_ARMS]))
-    shown = tables[:MAX_PANELS]
-    arms, names = np.max([shares.shape for _, shares in shown], axis=0)
-    sheet = Sheet(len(shown), np.clip(0.48 * names, 2, 12), 0.15 + 0.23 * arms, columns=2)
-    for axes, (title, shares) in zip(sheet.panels, shown, strict=True):
-        style.matrix(axes, shares)
-        sheet.title(axes, title)
-    return sheet.finish(
+    if not (shown := tables[:MAX_PANELS]):
+        return
+    letters = min(max(length(name) for _, shares in shown for name in shares.index), 56)
+    names = 0.15 + letters / style.letters(1)
+    wide = names + CELL[0] * max(shares.shape[1] for _, shares in shown) > COLUMN
+    heights = [0.05 + 0.15 * len(shares) for _, shares in shown]
+    panels = sheet.panels(len(shown), heights, 1 if wide else 2, wide)
+    letters = style.letters(names := min(names, sheet.room / 2))
+    for axes, (title, shares), height in zip(panels, shown, heights, strict=True):
+        shares.index = [wrap(name, letters) for name in shares.index]
+        style.matrix(axes, shares, (sheet.room - names, height))
+        sheet.title(axes, title, 0.5)
+    sheet.caption(
         f"The share of {wording.replicates(results.summary.replicates)} that kept each feature.",
         wording.first(shown, tables, "tasks"),
     )

@@ -5,7 +5,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from headstart.analysis.results import Results
@@ -16,40 +15,44 @@ COMPASS = {"north": (0, 1), "east": (1, 0), "south": (0, -1), "west": (-1, 0)}
 POINTERS = {"north": "^", "east": ">", "south": "v", "west": "<"}
 POINTERS |= {"forward": "^", "right": ">", "left": "<"}
 MARKS = "osDPX*ph"  # for actions that point nowhere
-WIDTH = 2.6
+SIDE = 1.55  # inches
 
 
-def draw(results: Results, arms: list[str] | None = None) -> Figure | None:
-    """Arms with the very same potential are shown once, unless `arms` names them."""
+def draw(results: Results, sheet: Sheet) -> None:
+    """Arms with equal potentials are shown once, unless `arms` names them."""
     maps: dict[str, pd.DataFrame] = {}
     mapped = 0
-    for label in arms or results.outcomes:
-        if table := next(iter(results.outcomes.get(label, {}).values()), {}).get("potential"):
+    for label in (arm.label for arm in sheet.arms):
+        if table := next(iter(results.outcomes[label].values())).get("potential"):
             rows = pd.DataFrame(table)[["across", "up", "x", "y", "value", "greedy"]]
             mapped += 1
-            if arms or not any(rows.equals(seen) for seen in maps.values()):
+            if sheet.options.arms or not any(rows.equals(seen) for seen in maps.values()):
                 maps[label] = rows
     if not (shown := list(maps)[:MAX_PANELS]):
-        return None
-    sheet = Sheet(len(shown), WIDTH, WIDTH)
-    for axes, label in zip(sheet.panels, shown, strict=True):
-        _heat(axes, maps[label])
-        if marks := _actions(axes, maps[label]):
-            sheet.legend(axes, marks)
-        sheet.title(axes, wording.readable(label))
-    return sheet.finish(
+        return
+    panels, word = (
+        sheet.panels(len(shown), SIDE if len(shown) > 2 else 1.45 * SIDE),
+        sheet.titles.word,
+    )
+    for axes, label in zip(panels, shown, strict=True):
+        _heat(axes, rows := maps[label])
+        axes.set(xlabel=word(rows.across.iloc[0]), ylabel=word(rows.up.iloc[0]))
+        if marks := _actions(axes, rows):
+            sheet.legend(axes, {word(action): mark for action, mark in marks.items()})
+        sheet.title(axes, sheet.titles.arm(results.arm(label)))
+    sheet.caption(
         "The potential Φ of the best action, in the first replicate's target.",
         "Arrows and marks are the best actions, unless all tie.",
         "Blank cells are never occupied."
         * any(len(rows) < rows.x.nunique() * rows.y.nunique() for rows in maps.values()),
         "Any other variables are at the middle of their ranges."
-        * (not all(map(_is_plan, maps.values()))),
+        * (not all(map(_is_map, maps.values()))),
         "A potential that arms share is shown once." * (len(maps) < mapped),
         wording.first(shown, [*maps], "potentials"),
     )
 
 
-def _is_plan(rows: pd.DataFrame) -> bool:
+def _is_map(rows: pd.DataFrame) -> bool:
     """Whether north is up the page."""
     return (rows.across.iloc[0], rows.up.iloc[0]) == ("x", "y")
 
@@ -61,28 +64,29 @@ def _heat(axes: Axes, rows: pd.DataFrame) -> None:
         # A colour bar would invent a range.
         axes.pcolormesh(x, y, 0 * values, cmap="Greys", vmin=-1, vmax=4, shading="nearest")
         text = f"Φ = {wording.signed(f'{rows.value.iloc[0]:.3g}')} throughout"
-        axes.text(0.5, 0.1, text, transform=axes.transAxes, ha="center", backgroundcolor="white")
+        axes.text(
+            0.5, 0.1, text, transform=axes.transAxes, ha="center", backgroundcolor=style.paper()
+        )
     else:
         style.colour_bar(axes, axes.pcolormesh(x, y, values, shading="nearest"), "Φ")
     for axis, ticks in ((axes.xaxis, x), (axes.yaxis, y)):
         axis.set_major_locator(MaxNLocator(5, integer=bool((ticks % 1 == 0).all())))
-    axes.set(xlabel=rows.across.iloc[0], ylabel=rows.up.iloc[0])
     axes.grid(visible=False)
 
 
 def _actions(axes: Axes, rows: pd.DataFrame) -> Handles:
-    """Arrows on a plan. Elsewhere they would seem to point along the axes, so marks with a key."""
+    """Draw the best actions: as arrows where north is up, and otherwise as marks with a key."""
     ticks = [np.unique(rows[name]) for name in ("x", "y")]
     cell = [np.diff(each).min() if len(each) > 1 else 1.0 for each in ticks]
     best = rows.assign(action=rows.greedy.str.split("|")).explode("action").query("action != ''")
     ties = best.groupby(level=0).action
     count = ties.transform("size")
     best["beside"] = best.x + cell[0] * 0.7 * (ties.cumcount() - (count - 1) / 2) / count
-    points = min(0.33 * 72 * WIDTH / max(map(len, ticks)), 9)
-    look: dict[str, Any] = {"color": "white", "edgecolor": style.INK, "linewidth": 0.4}
+    points = min(0.33 * 72 * SIDE / max(map(len, ticks)), 6)
+    look: dict[str, Any] = {"color": "white", "edgecolor": "black", "linewidth": 0.4}
     marks: Handles = {}
     for i, (action, at) in enumerate(best.groupby("action")):
-        if action in COMPASS and _is_plan(rows):
+        if action in COMPASS and _is_map(rows):
             dx, dy = (np.full(len(at), 0.45 * d) for d in np.multiply(COMPASS[action], cell))
             width = 0.06 / max(len(ticks[0]), 5)
             axes.quiver(

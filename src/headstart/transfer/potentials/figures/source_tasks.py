@@ -4,8 +4,6 @@ from collections import defaultdict
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
-from matplotlib.ticker import NullLocator
 
 from headstart.analysis.manifest import ArmInfo
 from headstart.analysis.results import Results
@@ -17,19 +15,19 @@ Lines = dict[str, dict[int, ArmInfo]]  # by selector, and then by the number of 
 Interval = tuple[float, float, float]
 
 
-def draw(results: Results) -> Figure | None:
-    """If a sweep varies `source.tasks`."""
-    shown = [(task.title, lines) for task in wording.tasks(results) if (lines := _lines(task.arms))]
+def draw(results: Results, sheet: Sheet) -> None:
+    """Drawn if a sweep varies `source.tasks`."""
+    shown = [(task.title, lines) for task in sheet.tasks if (lines := _lines(task.arms, sheet))]
     shown = shown[: MAX_PANELS // 2]
     if not shown:
-        return None
+        return
     names = list(dict.fromkeys(name for _, lines in shown for name in lines))
     known = "selection" in results.table_names
-    measures = [("Share with exactly the right features", _accuracy)] * known
-    measures += [("Gain in total reward over scratch", _gain)]
-    sheet = Sheet(len(measures) * len(shown), 3.6, 2.5, columns=len(measures))
+    measures = [("Share with the right features", _accuracy)] * known
+    measures += [("Gain in total reward", _gain)]
+    panels = sheet.panels(len(measures) * len(shown), 1.6, columns=2)
     each = ((title, lines, *measure) for title, lines in shown for measure in measures)
-    for axes, (title, lines, label, measure) in zip(sheet.panels, each, strict=True):
+    for axes, (title, lines, label, measure) in zip(panels, each, strict=True):
         points = {
             name: {tasks: measure(results, arm) for tasks, arm in sorted(arms.items())}
             for name, arms in lines.items()
@@ -37,12 +35,14 @@ def draw(results: Results) -> Figure | None:
         sheet.key |= _plot(axes, points, names)
         axes.set(xlabel="Source tasks", ylabel=label)
         sheet.title(axes, title)
-    return sheet.finish(
-        f"Means of {wording.replicates(results.summary.replicates)}, with 95% intervals."
+    sheet.caption(
+        "The share of replicates that kept exactly the right features, where these are known, and "
+        "the gain in total reward over scratch.",
+        f"Means of {wording.replicates(results.summary.replicates)}, with 95% intervals.",
     )
 
 
-def _lines(panel: list[ArmInfo]) -> Lines:
+def _lines(panel: list[ArmInfo], sheet: Sheet) -> Lines:
     arms = [arm for arm in panel if arm.columns.get("feature_selector", "none") != "none"]
     placebos = {arm.placebo for arm in panel}
     arms = [arm for arm in arms if arm.label not in placebos]
@@ -54,7 +54,7 @@ def _lines(panel: list[ArmInfo]) -> Lines:
         for key in others:
             if (value := arm.columns[key]) is not None:
                 parts.append(value if isinstance(value, str) else f"{key}={value}")
-        lines[", ".join(parts)][arm.config["source"]["tasks"]] = arm
+        lines[sheet.titles.phrase(", ".join(parts), arm)][arm.config["source"]["tasks"]] = arm
     several = [(name, line) for name, line in lines.items() if len(line) > 1]
     return dict(several[: len(style.COLOURS)])
 
@@ -82,6 +82,6 @@ def _plot(axes: Axes, points: dict[str, dict[int, Interval]], names: list[str]) 
         (handles[name],) = axes.plot(x, mean, marker="o", ms=3, **style.line(i))
     counts = sorted({tasks for line in points.values() for tasks in line})
     axes.set_xscale("log")
-    axes.set_xticks(counts, list(map(str, counts)))
-    axes.xaxis.set_minor_locator(NullLocator())
+    style.named_ticks(axes.xaxis, counts, map(str, counts))
+    style.number_ticks(axes.yaxis)
     return handles
