@@ -249,7 +249,7 @@ def test_the_latex_tables_have_labels_intervals_and_verdicts(three, tmp_path):
     times, performance = re.findall(r"\\raggedright Ours &.*", tex)
     assert r"\label{tab:test:times}" in tex and "resizebox" not in tex
     assert (times.count("{[}"), performance.count("{[}")) == (3, 4)
-    assert r"\textit{better} 150" in times and r"placebo: \textit{better}" in times
+    assert r"\textit{better} 150" in times and "beats placebo" in times
 
 
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs TeX")

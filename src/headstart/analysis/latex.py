@@ -27,6 +27,11 @@ TABLES = {  # each column of the summary, with its heading and the comparison th
     },
 }
 VERDICTS = {"better": "better", "worse": "worse", UNCLEAR: "unclear"}
+AGAINST_PLACEBO = {
+    "better": "beats placebo",
+    "worse": "loses to placebo",
+    UNCLEAR: "placebo: unclear",
+}
 WIDTH = 12.0  # centimetres: the text of LaTeX's `article`, than which few styles are narrower
 MAX_ARMS = 14  # a longer table would overrun the page, so it goes on in another
 MAX_FLOATS = 12  # LaTeX can hold only so many that it has not placed
@@ -65,7 +70,7 @@ def _table(results: Results, task: Task, arms: list[ArmInfo], kind: str, label: 
     body = "\n\\addlinespace[2pt]\n".join(" & ".join(cells) + r" \\" for cells in rows)
     names = 0.15 * max(length(_name(task, arm)) for arm in arms) + 0.3
     columns = list(zip(header, *rows, strict=True))[1:]
-    names = max(min(names, WIDTH - sum(max(map(_width, cells)) for cells in columns)), 1.5)
+    names = max(min(names, WIDTH - sum(max(map(_width, cells)) for cells in columns)), 1.8)
     return "\n".join(
         [
             r"\begin{table*}[htbp]",
@@ -103,20 +108,22 @@ def _cell(results: Results, arm: ArmInfo, column: str, about: tuple[str, str]) -
     scale = arm.scoring.time_scale if column in TIMES else 1.0
     value, low, high = (scale * row[column + end] for end in ("", "_low", "_high"))
     text = time_cell(row, column, scale, ranged=False) if column in TIMES else number(value)
-    lines = [f"{_verdict(results, arm.label, arm.baseline, about[1])} {latex(text)}".strip()]
+    lines = [
+        f"{_verdict(results, arm.label, arm.baseline, about[1], VERDICTS)} {latex(text)}".strip()
+    ]
     if not (math.isnan(low) or row.get(f"{column}_bound")):
         ends = f"[{number(low)}, {number(high)}]".replace("inf", "∞").replace(
             "-∞", "\N{MINUS SIGN}∞"
         )
         lines.append(rf"\scriptsize {latex(ends)}")
-    if verdict := _verdict(results, arm.label, arm.placebo or "", about[1]):
-        lines.append(rf"\scriptsize vs.\ placebo: {verdict}")
+    if verdict := _verdict(results, arm.label, arm.placebo or "", about[1], AGAINST_PLACEBO):
+        lines.append(rf"\scriptsize {verdict}")
     return _stacked(*lines)
 
 
-def _verdict(results: Results, label: str, other: str, metric: str) -> str:
+def _verdict(results: Results, label: str, other: str, metric: str, words: dict[str, str]) -> str:
     found: Any = results.comparison(label, other).get(metric, {}).get("verdict")
-    return rf"\textit{{{VERDICTS[found]}}}" if found in VERDICTS else ""
+    return rf"\textit{{{words[found]}}}" if found in words else ""
 
 
 def _stacked(*lines: str) -> str:

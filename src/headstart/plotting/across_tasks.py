@@ -25,7 +25,7 @@ def aggregate(
     found, task = _methods(results, sheet, metric, by, ranges)
     rows, looks = across_tasks.aggregate(found), style.lines(results, task.arms, len(found))
     colours = [looks.get(label, {"color": style.GREY})["color"] for label in task.names]
-    shown = [("iqm", f"Normalised {metric.replace('_', ' ')} (IQM)", 1)]
+    shown = [("iqm", f"Normalised {metric.replace('_', ' ')} (IQM)", 1.0)]
     if rows.probability_of_improvement.notna().any():
         shown.append(("probability_of_improvement", "Probability of improvement", 0.5))
     panels, y = sheet.panels(len(shown), 0.1 + 0.2 * len(rows)), np.arange(len(rows))

@@ -47,7 +47,7 @@ def height(tasks: list[Task]) -> float:
 
 def split_crowded(sheet: Sheet) -> list[Task]:
     """A panel for each task. A crowded task is split by baseline, if that thins it out."""
-    found, tasks = [], sheet.tasks
+    found, tasks = list[Task](), sheet.tasks
     for task in tasks:
         groups = style.by_baseline(task.arms)
         crowded = len(task.arms) > 6 and 1 < len(groups) <= MAX_PANELS // len(tasks)

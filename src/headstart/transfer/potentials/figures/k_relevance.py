@@ -126,10 +126,10 @@ def _scales(axes: Axes, tasks: int, peaks: pd.Series, heights: list[float], beyo
         axes.set_yscale("asinh", linear_width=10 ** np.floor(np.log10(visible.min())))
     style.fit_height(axes, np.nanmin(heights), np.nanmax(heights))
     axes.axhline(0, color=style.GREY, lw=0.6, zorder=1)
-    ticks = [2**p for p in range(int(tasks).bit_length()) if 1.4 * 2**p < tasks][
+    powers = [2**p for p in range(int(tasks).bit_length()) if 1.4 * 2**p < tasks][
         :: 1 + (tasks > 64)
     ]
-    ticks = np.array([*ticks, tasks, *[np.inf] * beyond])
+    ticks = np.array([*powers, tasks, *[np.inf] * beyond])
     style.named_ticks(
         axes.xaxis, _place(ticks, tasks), [f"{k:g}".replace("inf", "∞") for k in ticks]
     )
