@@ -67,7 +67,7 @@ def _table(results: Results, task: Task, arms: list[ArmInfo], kind: str, label: 
             cells.insert(
                 1, _stacked(*(f"{row[n]}/{row['replicates']}" for n in ("reached", "held")))
             )
-    body = "\n\\addlinespace[2pt]\n".join(" & ".join(cells) + r" \\" for cells in rows)
+    body = "\n\\addlinespace[3pt]\n".join(" & ".join(cells) + r" \\" for cells in rows)
     names = 0.15 * max(length(_name(task, arm)) for arm in arms) + 0.3
     columns = list(zip(header, *rows, strict=True))[1:]
     names = max(min(names, WIDTH - sum(max(map(_width, cells)) for cells in columns)), 1.8)
@@ -76,7 +76,7 @@ def _table(results: Results, task: Task, arms: list[ArmInfo], kind: str, label: 
             r"\begin{table*}[htbp]",
             rf"\caption{{{latex(_caption(results, task, arms, kind))}}}",
             rf"\label{{{label}}}",
-            r"\centering\footnotesize\setlength{\tabcolsep}{3pt}",
+            r"\smallskip\centering\footnotesize\setlength{\tabcolsep}{3.5pt}",
             rf"\begin{{tabular}}{{@{{}}p{{{names:.1f}cm}}{'r' * (len(header) - 1)}@{{}}}}",
             r"\toprule",
             " & ".join(header) + r" \\",

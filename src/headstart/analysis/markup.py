@@ -88,6 +88,8 @@ def wrap(text: str, letters: int) -> str:
     if length(text) <= letters:
         return text
     tied = text.replace(" = ", "\xa0=\xa0")
+    if max(map(len, parts := text.split(", "))) < letters:  # then break only after commas
+        tied = ", ".join(part.replace(" ", "\xa0") for part in parts)
     whole = FORMULA in text
     lines = textwrap.wrap(
         tied, max(letters, 8), break_long_words=not whole, break_on_hyphens=not whole

@@ -23,7 +23,7 @@ def aggregate(
 ) -> None:
     """Each method's interquartile mean, and its probability of improving on its baseline."""
     found, task = _methods(results, sheet, metric, by, ranges)
-    rows, looks = across_tasks.aggregate(found), style.lines(results, task.arms, len(found))
+    rows, looks = across_tasks.aggregate(found), style.lines(results, task.arms)
     colours = [looks.get(label, {"color": style.GREY})["color"] for label in task.names]
     shown = [("iqm", f"Normalised {metric.replace('_', ' ')} (IQM)", 1.0)]
     if rows.probability_of_improvement.notna().any():

@@ -120,7 +120,7 @@ class Sheet:
         self.axes = [figure.add_subplot(grid[i]) for i in range(n)]
         return self.axes
 
-    def title(self, axes: Axes, text: str, share: float = 0.8) -> None:
+    def title(self, axes: Axes, text: str, share: float = 0.9) -> None:
         """`share` is about how much of the panel's room its axes take."""
         axes.set_title(wrap(text, style.letters(share * self.room, rcParams["axes.titlesize"])))
 
@@ -158,6 +158,8 @@ class Sheet:
             else:
                 for axes in self.axes:
                     axes.set(**{name: with_math(words)})
+        if not self.given:
+            self._drop_repeated_labels()
         if self.key and self.given:
             self.legend(self.axes[-1], self.key)
         elif self.key:
@@ -165,19 +167,28 @@ class Sheet:
         ours = [] if self.given else figure.texts + [t for k in figure.legends for t in k.texts]
         for text in (*ours, *_texts(self.axes)):
             if (id(text), text.get_text()) not in self._hers:
-                text.set_text(style.typeset(text.get_text()))
+                text.set(text=style.typeset(text.get_text()), linespacing=style.LEADING)
         figure.caption = latex(" ".join([*self.sentences, with_math(self.options.note)]).strip())
         if not self.given:
             figure.set_figheight(self.options.height or self._height(figure))
             figure.get_layout_engine().execute(figure)
         return figure
 
+    def _drop_repeated_labels(self) -> None:
+        """Leave out a label that the panel to the left, or the one below, has too."""
+        labels = [(axes.get_xlabel(), axes.get_ylabel()) for axes in self.axes]
+        for i, (axes, (x, y)) in enumerate(zip(self.axes, labels, strict=True)):
+            if i % self.columns and y == labels[i - 1][1]:
+                axes.set_ylabel("")
+            if i + self.columns < len(labels) and x == labels[i + self.columns][0]:
+                axes.set_xlabel("")
+
     def _height(self, figure: Figure) -> float:
         """Enough for the panels and what stands above and below them, but at most a page."""
         line = 1.25 * rcParams["font.size"] / 72
 
         def around(axes: Axes) -> float:
-            lines = 3.6 + axes.get_title().count("\n") + axes.get_xlabel().count("\n")
+            lines = 1.6 + sum(len(t.splitlines()) for t in (axes.get_title(), axes.get_xlabel()))
             ticks = (
                 axes.get_xticklabels()
                 if isinstance(axes.xaxis.get_major_locator(), FixedLocator)

@@ -31,7 +31,8 @@ COLOURS += ("#882255", "#999933", "#332288", "#44AA99", "#AA4499", "#117733")
 DASHES = ("-", (0, (5, 1.5)), (0, (4, 1, 1, 1)), (0, (2.5, 1)))
 GREY = "#7F7F7F"
 PLACEBO: dict[str, Any] = {"linestyle": (0, (1, 1.2)), "linewidth": 0.9}  # in its arm's colour
-MAX_LINES, SAMPLE = 9, 6  # of more arms than the first, the second stand for the crowd
+MAX_LINES, SAMPLE = 12, 6  # of more than 12 arms, 6 stand for the crowd
+LEADING = 1.0  # between lines of text
 
 RC: dict[Any, Any] = {
     # STIX goes with a paper's Times, and takes a fraction of DejaVu's time to embed in a PDF.
@@ -149,9 +150,9 @@ def lines(results: Results, arms: Sequence[ArmInfo], most: int = MAX_LINES) -> L
     tied = {arm.placebo: arm.label for arm in arms}
     own = [arm.label for arm in arms if arm.label not in tied]
     dark = spread([label for label in own if label in baselines], len(DASHES), len(DASHES))
-    rest = spread([label for label in own if label not in baselines], most, min(most, SAMPLE))
+    rest = spread([label for label in own if label not in baselines], MAX_LINES, SAMPLE)
     looks = {label: line(i) | {"color": ink()} for i, label in enumerate(dark)}
-    looks |= {label: line(i) for i, label in enumerate(rest)}
+    looks |= {label: line(rest.index(label)) for label in spread(rest, most, most)}
     looks |= {str(p): looks[label] | PLACEBO for p, label in tied.items() if label in looks}
     return {arm.label: looks[arm.label] for arm in arms if arm.label in looks}
 
@@ -169,7 +170,7 @@ def fit_height(axes: Axes, low: float, high: float) -> None:
 
 
 def named_ticks(axis: Axis, places: Iterable[float], names: Iterable[str], **look: Any) -> None:
-    axis.set_ticks(list(places), list(map(typeset, names)), **look)
+    axis.set_ticks(list(places), list(map(typeset, names)), linespacing=LEADING, **look)
     axis.set_minor_locator(NullLocator())
 
 

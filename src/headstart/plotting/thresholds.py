@@ -39,6 +39,12 @@ def time_ratio(results: Results, sheet: Sheet) -> None:
     sheet.caption(
         "Mean time to threshold in the target, divided by the baseline's, for a range of "
         "thresholds. Below 1 the arm is faster. The sources' cost is not counted.",
+        "The ratio's axis is logarithmic"
+        + (
+            ", as is that of widely spread thresholds"
+            * any(a.get_xscale() != "linear" for a in sheet.axes)
+        )
+        + ".",
         f"Bands are pointwise 95% confidence intervals over {_replicates(results, shown)}.",
         "There is no point where most runs of either arm are at the threshold from the start, or "
         "never reach it.",
@@ -106,12 +112,12 @@ def _ratios(axes: Axes, task: Task, ratios: pd.DataFrame, looks: style.Looks) ->
     low, high = np.fmax(known.low.min(), low / 3), np.fmin(known.high.max(), high * 3)
     axes.set(yscale="log", ylim=(min(low, 1) / 1.15, max(high, 1) * 1.15))
     ends = known.threshold.min(), known.threshold.max()
-    if wide := ends[0] * ends[1] > 0 and not 2 / WIDE < ends[0] / ends[1] < WIDE / 2:
+    if ends[0] * ends[1] > 0 and not 2 / WIDE < ends[0] / ends[1] < WIDE / 2:
         axes.set_xscale("symlog", linthresh=np.abs(ends).min() / 10)
         axes.autoscale(axis="x")
     performance = scoring.performance_name
     performance = performance if scoring.value_name else performance[0].lower() + performance[1:]
-    axes.set_xlabel(f"Threshold: {performance}" + ", log scale" * bool(wide))
+    axes.set_xlabel(f"Threshold: {performance}")
     axes.set_ylabel("Time ÷ baseline's time")
     style.number_ticks(axes.xaxis, 5)
     style.number_ticks(axes.yaxis)

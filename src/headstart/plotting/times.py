@@ -1,6 +1,7 @@
 """Time to threshold as Taylor's stacked bars: the time in the target, and then what it cost."""
 
 import math
+from itertools import accumulate, pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -18,6 +19,7 @@ from headstart.plotting.sheet import COLUMN, MAX_PANELS, TALLEST, Sheet
 Published = dict[str, float | list[float]]  # by arm: the target's time, or that and the sources'
 
 ROW = 0.165  # inches
+NAMES = 0.53  # the most of a panel's width that its arms' names take
 LONGEST = 3  # a bar is cut off at this many times the longest time in the target
 UNKNOWN = "†"
 EXPLORING = "Exploring the target"
@@ -37,6 +39,7 @@ class Bar(NamedTuple):
     bound: str = ""
     arrived: str = ""  # such as "20/25", if some runs did not
     placebo: bool = False  # of the bar before it
+    group: str = ""  # its baseline's label
     baseline: float = np.nan  # the baseline's time, if it is more than a bound
     published: float = np.nan  # to the same threshold
 
@@ -112,7 +115,7 @@ def _charts(
     sheet.caption(
         f"Time until the mean of {' or '.join(windows)} first reaches the threshold: means of "
         f"{counts}, with 95% confidence intervals.",
-        "The time spent before learning the target is stacked on it, and the numbers give both."
+        "The time spent before learning the target is stacked on the time in the target."
         * any(bar.total > bar.target for bar in bars),
         "A thin bar is the time in the target of the placebo of the arm before it: the same "
         "method with the source's knowledge taken out." * any(bar.placebo for bar in bars),
@@ -157,6 +160,7 @@ def _bars(results: Results, task: Task, published: dict[str, float]) -> list[Bar
             row["time_to_threshold_bound"],
             f"{row['reached']}/{row['replicates']}" * (row["reached"] < row["replicates"]),
             label in placebos,
+            row["baseline"],
             base["time_to_threshold"] * scale if base and exact else np.nan,
             published.get(label, np.nan),
         )
@@ -169,16 +173,16 @@ def _bars(results: Results, task: Task, published: dict[str, float]) -> list[Bar
 def _rows(sheet: Sheet, charts: list[Chart], ylabel: str = "") -> None:
     """Lay the charts out with their bars lying down, and thin out those that overfill a page."""
     longest = max(length(bar.name) for chart in charts for bar in chart.bars if not bar.placebo)
-    long = longest > 2 * style.letters(0.38 * COLUMN)
-    wide = len(charts) > 1 or long or (len(charts[0].bars) > 12 and longest > 24)
-    columns = 1 if long and len(charts) < 4 else 2
+    long = longest > style.letters(NAMES * COLUMN)
+    wide = len(charts) > 1 or long
+    columns = 1 if long and sum(len(chart.bars) + 4 for chart in charts) < 50 else 2
     across = min(len(charts), columns if sheet.width(wide) > 5 else 1)
-    letters = style.letters(0.38 * sheet.width(wide) / across)
+    letters = style.letters(NAMES * sheet.width(wide) / across)
     room = (TALLEST - 0.3) / math.ceil(len(charts) / across) - 0.55
     heights = []
     for i, chart in enumerate(charts):
         lines = max(wrap(bar.name, letters).count("\n") for bar in chart.bars if not bar.placebo)
-        row = (ROW + 0.085 * lines) * style.points() / 7.5
+        row = (ROW + 0.075 * lines) * style.points() / 7.5
         charts[i] = _thinned(chart, max(int(room / row), 6))
         heights.append(
             max(row * (_places(charts[i].bars)[-1] + 1.3), 0.27 * min(len(chart.bars), 4))
@@ -197,6 +201,7 @@ def _thinned(chart: Chart, most: int) -> Chart:
     bars = [bar for bar in chart.bars if not bar.placebo]
     if len(bars) <= most:
         return chart._replace(title=f"{chart.title} (without placebos)", bars=bars)
+    bars = [bar._replace(group="") for bar in bars]
     bars.sort(key=lambda bar: np.nan_to_num(bar.target, nan=np.inf))
     slow = most // 3
     title = f"{chart.title} (fastest {most - slow} and slowest {slow} of {len(bars)})"
@@ -204,8 +209,9 @@ def _thinned(chart: Chart, most: int) -> Chart:
 
 
 def _places(bars: list[Bar]) -> list[float]:
-    """A placebo lies close to its arm."""
-    return list(np.cumsum([0.72 if bar.placebo else 1 for bar in bars]) - 1)
+    """A placebo lies close to its arm, and the arms of another baseline a little apart."""
+    gaps = (0.72 if b.placebo else 1 + 0.4 * (a.group != b.group) for a, b in pairwise(bars))
+    return list(accumulate(gaps, initial=0.0))
 
 
 def _draw(sheet: Sheet, axes: Axes, chart: Chart, letters: int, upright: bool) -> None:
@@ -230,7 +236,7 @@ def _draw(sheet: Sheet, axes: Axes, chart: Chart, letters: int, upright: bool) -
     names.set_tick_params(length=0)
     names.grid(visible=False)
     if upright:
-        axes.set(xlim=(-0.6, places[-1] + 0.6), ylim=(0, 1.17 * limit))
+        axes.set(xlim=(-0.6, places[-1] + 0.6), ylim=(0, 1.12 * limit))
     else:
         axes.set(ylim=(places[-1] + 0.6, -0.6), xlim=(0, 1.03 * limit))
     times.set_label_text(chart.axis)
@@ -288,12 +294,13 @@ class _Painter:
                 self.key["Baseline"] = self._line(across, np.full(len(across), time), **look)
 
     def _numbers(self, bar: Bar) -> str:
-        gap = "\n" if self.upright else " "
-        text = {">": "> ", "<": "≤ ", "": ""}[bar.bound] + _short(bar.target)
-        if bar.total > bar.target:
-            text += f"{gap}+ {_short(bar.total - bar.target)}"
+        """Upright bars have no room for numbers, but for those that the axis does not give."""
+        gap, text = "\n" if self.upright else " ", ""
+        if bar.bound or bar.total > self.limit or not self.upright:
+            text = {">": "> ", "<": "≤ ", "": ""}[bar.bound] + _short(bar.target)
+            text += f"{gap}+ {_short(bar.total - bar.target)}" * bool(bar.total > bar.target)
         text += UNKNOWN * bool(np.isnan(bar.source) and not bar.placebo)
-        return text + f"{gap}({bar.arrived})" * bool(bar.arrived)
+        return (text + f"{gap}({bar.arrived})" * bool(bar.arrived)).strip()
 
     def _xy(self, place: Any, time: Any) -> tuple[Any, Any]:
         return (place, time) if self.upright else (time, place)
@@ -329,4 +336,4 @@ class _Painter:
 def _short(time: float) -> str:
     """Three digits, as in 11.7k."""
     size, suffix = (1e6, "M") if time >= 999_500 else (1e3, "k") if time >= 999.5 else (1, "")
-    return f"{time / size:.3g}{suffix}"
+    return f"{time / size:.{2 if time < 1 else 3}g}{suffix}"

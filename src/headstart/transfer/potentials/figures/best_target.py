@@ -41,7 +41,7 @@ def draw(results: Results, sheet: Sheet) -> None:
     targets = dict.fromkeys(t for _, cells in shown for cell in cells.values() for t in cell)
     colours = {target: style.colour(i) for i, target in enumerate(targets)}
     across, up = (max(len({p[d] for p in cells}) for _, cells in shown) for d in (0, 1))
-    panels = sheet.panels(len(shown), 0.46 * up, max(1, min(9 // across, 3)), wide=across > 4)
+    panels = sheet.panels(len(shown), 0.5 * up, max(1, min(9 // across, 3)), wide=across > 4)
     for axes, (title, cells) in zip(panels, shown, strict=True):
         _grid(axes, results, sheet, cells, colours)
         sheet.title(axes, title)
