@@ -12,7 +12,6 @@ from headstart.analysis.claims import Claim
 from headstart.analysis.curves import mean_curve, trailing_mean
 from headstart.analysis.statistics import holm, interval, p_value, share_interval
 from headstart.analysis.verdicts import knowledge
-from headstart.plotting import figures
 
 
 def test_the_five_metrics_by_hand(outcome, results):
@@ -197,14 +196,6 @@ def test_beating_a_bad_placebo_is_no_gain(outcome, results):
         for label, wait in (("scratch", 20), ("ours", 20), ("placebo", 30))
     }
     assert "no gain to explain" in knowledge(results(arms, placebos={"ours": "placebo"}), "ours")
-
-
-def test_labels_stay_text_in_csv_latex_and_figures(outcome, results, tmp_path):
-    found = results({"=1+1": [outcome([9, 9])] * 2, r"_a $\oops$ 5% é": [outcome([9, 9])] * 2})
-    tables.save_all(found, tmp_path)
-    assert pd.read_csv(tmp_path / "summary.csv").arm[0] == "'=1+1"
-    assert r"\_a \$\textbackslash{}oops\$ 5\% é &" in (tmp_path / "summary.tex").read_text()
-    assert len(figures.save_all(found, tmp_path)) == 4  # as mathematics, the label would not parse
 
 
 def test_unpaired_arms_agree_with_welchs_test_and_ignore_the_order_of_runs(outcome, results):

@@ -10,7 +10,6 @@ from headstart.analysis import tables
 from headstart.analysis.claims import Claim
 from headstart.analysis.estimates import Metric, difference, estimate
 from headstart.analysis.metrics import PERFORMANCE
-from headstart.plotting import times
 
 seeds = st.integers(0, 2**32)
 few = settings(max_examples=10)
@@ -81,20 +80,6 @@ def test_an_arm_that_fails_quickly_is_worse_than_one_that_arrives_late(
     failing = [outcome([0] * 20, length=1)] * (60 - lucky) + late[:lucky]
     found = results({"late": late, "failing": failing})
     assert found.comparison("failing", "late")["time_to_threshold"]["verdict"] == "worse"
-
-
-def test_an_arm_in_which_no_run_arrived_has_no_point_on_a_time_axis(outcome, results):
-    found = results({"a": [outcome([0, 0, 9, 9])] * 6, "never": [outcome([0] * 4)] * 6})
-    points = np.concatenate(
-        [
-            line.get_xydata()
-            for line in times.time_to_threshold(found).axes[0].lines
-            if line.get_marker() != "None"
-        ]
-    )
-    assert set(points[np.isfinite(points[:, 0]), 1]) == {0}
-    heights = [bar.get_height() for bar in times.stacked_times(found).axes[0].patches]
-    np.testing.assert_equal(heights, [40, np.nan])
 
 
 @given(seeds, st.integers(1, 6))

@@ -167,7 +167,9 @@ class Sheet:
         ours = [] if self.given else figure.texts + [t for k in figure.legends for t in k.texts]
         for text in (*ours, *_texts(self.axes)):
             if (id(text), text.get_text()) not in self._hers:
-                text.set(text=style.typeset(text.get_text()), linespacing=style.LEADING)
+                text.set_text(style.typeset(text.get_text()))
+                if "\n" in text.get_text():
+                    text.set_linespacing(style.LEADING)
         figure.caption = latex(" ".join([*self.sentences, with_math(self.options.note)]).strip())
         if not self.given:
             figure.set_figheight(self.options.height or self._height(figure))

@@ -174,7 +174,7 @@ def _rows(sheet: Sheet, charts: list[Chart], ylabel: str = "") -> None:
     """Lay the charts out with their bars lying down, and thin out those that overfill a page."""
     longest = max(length(bar.name) for chart in charts for bar in chart.bars if not bar.placebo)
     long = longest > style.letters(NAMES * COLUMN)
-    wide = len(charts) > 1 or long
+    wide = len(charts) > 1 or longest > style.letters(0.4 * COLUMN)
     columns = 1 if long and sum(len(chart.bars) + 4 for chart in charts) < 50 else 2
     across = min(len(charts), columns if sheet.width(wide) > 5 else 1)
     letters = style.letters(NAMES * sheet.width(wide) / across)

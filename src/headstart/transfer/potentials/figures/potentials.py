@@ -39,7 +39,7 @@ def draw(results: Results, sheet: Sheet) -> None:
         axes.set(xlabel=word(rows.across.iloc[0]), ylabel=word(rows.up.iloc[0]))
         if marks := _actions(axes, rows):
             sheet.legend(axes, {word(action): mark for action, mark in marks.items()})
-        sheet.title(axes, sheet.titles.arm(results.arm(label)))
+        sheet.title(axes, sheet.titles.arm(results.arm(label)), 0.68)
     sheet.caption(
         "The potential Φ of the best action, in the first replicate's target.",
         "Arrows and marks are the best actions, unless all tie.",
