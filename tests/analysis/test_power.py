@@ -13,16 +13,20 @@ def metrics(a, b, paired):
 
 
 @pytest.mark.parametrize(("paired", "family"), [(True, 1), (True, 5), (False, 1)])
-def test_that_many_replicates_decide_about_four_runs_in_five(paired, family):
+def test_that_many_replicates_decide_four_runs_in_five_and_half_as_many_do_not(paired, family):
     rng = np.random.default_rng(0)
     pilot = rng.normal(size=(2, 10))
     pilot = (pilot - pilot.mean(axis=1, keepdims=True)) / pilot.std(axis=1, ddof=1, keepdims=True)
     spread = np.array([[1], [0 if paired else 1]])
     gain = np.array([[0.7 if paired else 1], [0]])
     n = replicates_needed(metrics(*pilot * spread + gain, paired), 10, family)
-    runs = rng.normal(size=(150, 2, n)) * spread + gain
-    p = np.array([p_value(a - b) if paired else p_value(a, -b) for a, b in runs])
-    assert 0.75 < np.mean(p * family <= 0.05) < 0.93
+
+    def decided(n):
+        runs = rng.normal(size=(100, 2, n)) * spread + gain
+        p = np.array([p_value(a - b) if paired else p_value(a, -b) for a, b in runs])
+        return np.mean(p * family <= 0.05)
+
+    assert decided(n) > 0.72 > decided(n // 2)  # 0.8 less two standard errors
 
 
 def test_only_what_more_replicates_can_decide_gets_a_number(outcome, results):
