@@ -114,15 +114,19 @@ def test_every_format_gives_the_times_worked_out_by_hand(folder, save, name):
 
 
 def test_our_own_episodes_give_the_same_tables_when_they_are_imported(run):
-    ours = run("domain=cliff", "replicates=6", "target.steps=1500", "source.tasks=2")
+    ours = run(
+        "domain=gridworld", "learner.step_size=0.2,0.6", "replicates=6", "target.steps=30000"
+    )
+    slow, fast = ours.summary.arm
     rows = ours.episodes.rename(columns={"return": "value"})
     rows["step"] = rows.groupby(["arm", "replicate"]).steps.cumsum()
-    theirs = compared(rows, threshold=-12, window=5, paired=True)
-    same = ["reached", "time_to_threshold", "time_to_threshold_high", "jumpstart", "total_reward"]
+    theirs = headstart.from_curves(rows, slow, -35, 20, paired=True, figures=False, tracking=False)
+    same = ["reached", "time_to_threshold", "time_to_threshold_high", "final_performance"]
     pd.testing.assert_frame_equal(ours.summary[same], theirs.summary[same])
-    pair = ("shaping", "scratch")
-    for key in ("difference", "low", "high", "p", "verdict"):
-        assert len({r.comparison(*pair)["time_to_threshold"][key] for r in (ours, theirs)}) == 1
+    columns = ["difference", "low", "high", "p", "verdict"]
+    first, second = (r.compare(fast, slow).set_index("metric")[columns] for r in (ours, theirs))
+    assert first.loc["time_to_threshold"].tolist() == second.loc["time_to_threshold"].tolist()
+    assert first.verdict["time_to_threshold"] == "better"
 
 
 def test_one_file_or_frame_can_hold_every_run_in_any_order(write):
@@ -228,6 +232,13 @@ def test_what_is_ambiguous_is_refused_by_file_and_cause(write, folder, text, cau
         imported("logs/{arm}.csv")
     assert "logs/scratch.csv" in str(error.value) and cause in str(error.value)
     assert not (folder / "outputs").exists()
+
+
+@pytest.mark.parametrize(("row", "cause"), [("Scratch,2,3", "spelling"), ("Total,3,5", "totals")])
+def test_a_stray_row_makes_no_arm(write, row, cause):
+    write("all.csv", f"arm,step,return\nscratch,1,2\nscratch ,2,3\n{row}\n")
+    with pytest.raises(headstart.HeadstartError, match=cause):
+        imported("all.csv")
 
 
 def test_two_logs_for_one_seed_are_both_named(write):

@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+import unicodedata
 from collections import defaultdict
 from dataclasses import field
 from typing import Annotated, Any
@@ -100,6 +101,7 @@ def _grouped(runs: list[Logged], question: Question) -> Arms:
             raise HeadstartError(f"{other.origin} and {run.origin} are two runs for one replicate")
         arms[run.domain, run.arm][run.replicate] = run
     names, domains = {arm for _, arm in arms}, list(dict.fromkeys(domain for domain, _ in arms))
+    _check_spelling(arms)
     if question.baseline is None and len(names) > 1:
         raise SettingError("baseline", f"should name one of the arms: {', '.join(sorted(names))}")
     question.baseline = question.baseline or min(names)
@@ -119,6 +121,20 @@ def _grouped(runs: list[Logged], question: Question) -> Arms:
             raise SettingError("paired", f"needs the same replicates in every arm, but {problem}")
     order = sorted(arms, key=lambda key: (domains.index(key[0]), key[1] != question.baseline))
     return {key: {r: arms[key][r] for r in sorted(arms[key], key=natural)} for key in order}
+
+
+def _check_spelling(arms: Arms) -> None:
+    """A slip in one row's name would make a new arm of it, and leave a gap in the real one."""
+    for field_name in ("arm", "domain"):
+        seen: dict[str, str] = {}
+        for run in (run for replicates in arms.values() for run in replicates.values()):
+            name = getattr(run, field_name)
+            plain = unicodedata.normalize("NFKC", name).casefold().rstrip(".")
+            if (first := seen.setdefault(plain, name)) != name:
+                problem = f"the {field_name}s '{first}' and '{name}' differ only in spelling"
+                raise HeadstartError(f"{run.origin}: {problem}. Make them the same, or rename one")
+            if plain == "total" and len(run.steps) == 1:
+                raise HeadstartError(f"{run.origin} looks like a row of totals. Delete it")
 
 
 def natural(text: str) -> list[Any]:

@@ -49,7 +49,11 @@ def _table(sheet: Sheet, step: str | None, value: str | None) -> list[Logged]:
     run = Logged(sheet.numbers(step), sheet.numbers(value), origin, value)
     if not labels:
         return [run]
-    return split(run, {key: sheet.column(name) for key, name in labels.items()})
+    # A spreadsheet may pad a name, or turn the seed 1 into 1.0.
+    columns = {key: sheet.column(name).str.strip() for key, name in labels.items()}
+    if "replicate" in columns:
+        columns["replicate"] = columns["replicate"].str.removesuffix(".0")
+    return split(run, columns)
 
 
 def split(whole: Logged, labels: dict[str, pd.Series]) -> list[Logged]:
