@@ -41,6 +41,13 @@ def test_a_grid_gives_scratch_as_many_trials_and_writes_a_study(tune, run, tmp_p
     assert not any((tmp_path / "outputs" / "results" / arm.key).exists() for arm in plan.arms)
 
 
+def test_an_initial_value_is_not_tuned_for_a_method_that_replaces_it(tune):
+    over = ["learner.step_size=0.1,0.4", "learner.initial_value=-5,0"]
+    trials = tune(*CLIFF, "transfer_method=q_reuse", over=over, metric="area").trials
+    tried = trials.groupby("arm")[["learner.step_size", "learner.initial_value"]].nunique()
+    assert tried.T.to_dict("list") == {"scratch": [2, 2], "q_reuse": [4, 0]}
+
+
 def test_optuna_from_the_command_line(folders, tmp_path, monkeypatch, capsys):
     over = ["--over", "learner.step_size=tag(log,interval(0.01,1))", "--trials", "4"]
     words = ["headstart", "tune", *over, *CLIFF, *folders, "--over", "learner.epsilon=0,0.1"]

@@ -151,7 +151,8 @@ def _arms(composer: Composer, plan: Plan, space: Space) -> list[Tuned]:
             except UnknownKey as error:
                 refusal = error
             else:
-                if len({each.key for each in tried}) > 1:
+                replaced = key == "learner.initial_value" and tried[0].built.arm.method.sets_values
+                if len({each.key for each in tried}) > 1 and not replaced:
                     arm.space[key] = values
         if not any(key in arm.space for arm in arms):
             raise refusal
