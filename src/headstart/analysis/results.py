@@ -23,6 +23,23 @@ class Results(Runs):
 
     Every table has the column `arm`, and one for each config group and each swept key.
     docs/statistics.md defines the other columns.
+
+    >>> import headstart, tempfile
+    >>> rows = [(arm, run, step, gain * step + run) for arm, gain in [("scratch", 1), ("ours", 3)]
+    ...         for run in range(6) for step in range(1, 11)]
+    >>> frame = pd.DataFrame(rows, columns=["arm", "replicate", "step", "value"])
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     results = headstart.from_curves(frame, "scratch", output_dir=folder, figures=False,
+    ...                                     tracking=False)  # doctest: +ELLIPSIS
+    <BLANKLINE>
+    ...
+    >>> results.compare("ours", "scratch").set_index("metric").verdict["area"]
+    'better'
+    >>> results.aggregate().set_index("method").probability_of_improvement.to_dict()
+    {'scratch': nan, 'ours': 1.0}
+    >>> figure = results.plot("learning_curves", labels={"ours": "Our method"})
+    >>> [text.get_text() for text in figure.legends[0].texts]
+    ['Scratch', 'Our method']
     """
 
     folder: Path | None = None  # of the store that they were read from
@@ -88,9 +105,6 @@ class Results(Runs):
                 method is the arms whose labels differ only in the task.
             ranges: For each task, the scores that count as 0 and as 1. By default they are the
                 floor and the baseline's mean.
-
-        >>> results = headstart.load("my_sweep")  # doctest: +SKIP
-        >>> results.aggregate()[["method", "iqm", "iqm_low", "iqm_high"]]  # doctest: +SKIP
         """
         return across_tasks.aggregate(across_tasks.methods(self, metric, by, ranges))
 
@@ -112,9 +126,6 @@ class Results(Runs):
                 By default a new figure is made, as wide as a paper's column or page.
             options: `arms`, `labels`, `width`, `height`, `title`, `xlabel`, `ylabel`, `note`,
                 and the kind's own. docs/figures.md describes them.
-
-        >>> results = headstart.load("cliff")  # doctest: +SKIP
-        >>> results.plot("learning_curves", labels={"shaping": "Ours"})  # doctest: +SKIP
         """
         # By name, since plotting is built on analysis.
         return resolve_name("headstart.plotting.figures:plot")(self, kind, ax, options)

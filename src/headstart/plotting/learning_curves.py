@@ -45,12 +45,12 @@ def height(tasks: list[Task]) -> float:
     return 1.75 if len(tasks) in (1, 2, 4) else 1.3
 
 
-def split_crowded(sheet: Sheet) -> list[Task]:
-    """A panel for each task. A crowded task is split by baseline, if that thins it out."""
+def split_crowded(sheet: Sheet, most: int = MAX_PANELS) -> list[Task]:
+    """A panel for each task. A crowded task is split by baseline, if `most` panels allow it."""
     found, tasks = list[Task](), sheet.tasks
     for task in tasks:
         groups = style.by_baseline(task.arms)
-        crowded = len(task.arms) > 6 and 1 < len(groups) <= MAX_PANELS // len(tasks)
+        crowded = len(task.arms) > 6 and 1 < len(groups) <= most // len(tasks)
         split = crowded and min(map(len, groups)) > 1
         found += map(sheet.titles.task, groups) if split else [task]
     return found

@@ -217,6 +217,12 @@ def save(figure: PaperFigure, folder: Path, name: str, experiment: str) -> list[
     # It is laid out already, so the layout is switched off, and each file is drawn only once.
     with rc_context({"figure.autolayout": False, "figure.constrained_layout.use": False}):
         figure.set_layout_engine(None)
+    for axes in figure.axes:  # fixed, so that drawing does not measure the ticks again
+        for axis in (axes.xaxis, axes.yaxis):
+            if axis.label.get_text():
+                axis.get_tightbbox()  # this moves the label to its place
+            to_axes = axis.label.get_transform() + axes.transAxes.inverted()
+            axis.set_label_coords(*to_axes.transform(axis.label.get_position()))
     png, pdf, tex = (folder / f"{name}{end}" for end in (".png", ".pdf", "_caption.tex"))
     figure.savefig(png)
     figure.savefig(pdf, metadata={"CreationDate": None})

@@ -61,7 +61,7 @@ RC: dict[Any, Any] = {
     "lines.linewidth": 1.2,
     "lines.markersize": 3.5,
     "hatch.linewidth": 0.5,
-    "savefig.dpi": 240,
+    "savefig.dpi": 200,
     "pdf.fonttype": 42,  # publishers refuse Type 3 fonts
     "ps.fonttype": 42,
 }

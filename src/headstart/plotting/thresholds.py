@@ -22,7 +22,7 @@ MAX_LINES = 6
 
 def time_ratio(results: Results, sheet: Sheet) -> None:
     """Each arm's time to threshold divided by its baseline's, against the threshold."""
-    tasks, found = split_crowded(sheet), []
+    tasks, found = split_crowded(sheet, MAX_PANELS // 2), []
     for task in tasks[:MAX_PANELS]:
         looks = style.lines(results, task.arms, MAX_LINES)
         arms = [arm for arm in task.arms if arm.label in looks and arm.baseline != arm.label]
