@@ -23,4 +23,6 @@ usual:
       approximator: {tiles: 6}
     shaping: *from_values
     max_q_init: *from_values
-    value_function: *from_values
+    value_function:
+      <<: *from_values
+      approximator: {tiles: 8}  # the source's, so that the weights line up
