@@ -93,7 +93,7 @@ def _draw(
 
     own = {key: value for key, value in options.items() if key in _parameters(kind)}
     shared = Options(**{key: value for key, value in options.items() if key not in own})
-    with house_style(colours_only=ax is not None):
+    with house_style(in_her_axes=ax is not None):
         sheet = Sheet(results, shared, ax)
         _function(kind)(results, sheet, **own)
         return (sheet.finish() if sheet.axes else None), sheet.titles.asked

@@ -129,8 +129,15 @@ class Sheet:
         axes.set_ylabel(wrap(text, style.letters(min(self._heights) + 0.3, "medium")))
 
     def legend(self, axes: Axes, handles: Handles) -> None:
-        """Give one panel a legend of its own, below it, where it hides no data."""
-        below = 2.9 * rcParams["font.size"] / style.points(rcParams["legend.fontsize"])
+        """Give one panel a legend of its own, below it, where it hides no data.
+
+        The user's own figure may have no room there, so in her axes a short one goes inside.
+        """
+        if self.given and len(handles) <= 6:
+            _legend(axes, handles, self.room, {"loc": "best", "ncols": 1})
+            return
+        sizes = (rcParams["xtick.labelsize"], rcParams["axes.labelsize"])
+        below = (1.2 * sum(map(style.points, sizes)) + 7) / style.points(rcParams["legend.fontsize"])
         place = {"loc": "upper center", "bbox_to_anchor": (0.5, 0), "borderaxespad": below}
         _legend(axes, handles, self.room - 0.45, place)
 
@@ -260,7 +267,7 @@ def _legend(owner: Axes | Figure, handles: Handles, room: float, place: dict[str
         default=1,
     )
     # The names are set afterwards, since matplotlib leaves out those that begin with _.
-    made = owner.legend(list(handles.values()), ["-"] * len(handles), ncols=columns, **place)
+    made = owner.legend(list(handles.values()), ["-"] * len(handles), **{"ncols": columns} | place)
     for text, name in zip(made.get_texts(), handles, strict=True):
         text.set_text(wrap(name, style.letters(room - extra, size)))
     return made

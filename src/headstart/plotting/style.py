@@ -77,13 +77,13 @@ def is_hers(*keys: Any) -> bool:
     return any(rcParams[key] != rcParamsDefault[key] for key in keys)
 
 
-def house_style(colours_only: bool = False) -> AbstractContextManager[None]:
-    """In the user's own axes only the colours are ours, so that the type matches her figure."""
+def house_style(in_her_axes: bool = False) -> AbstractContextManager[None]:
+    """In the user's own axes the type stays her figure's, but for a smaller legend."""
     ours = {key: value for key, value in RC.items() if not is_hers(key)}
     if is_hers("font.family", "font.serif", "font.sans-serif", "text.usetex"):
         ours = {k: v for k, v in ours.items() if k not in ("font.family", "mathtext.fontset")}
-    if colours_only:
-        ours = {key: value for key, value in ours.items() if key == "axes.prop_cycle"}
+    if in_her_axes:
+        ours = {key: value for key, value in ours.items() if key in ("axes.prop_cycle", "legend.fontsize")}
     return rc_context(ours | {"text.parse_math": True})
 
 

@@ -52,6 +52,7 @@ class Chart(NamedTuple):
     title: str
     axis: str
     bars: list[Bar]
+    published: bool = False
 
 
 def time_to_threshold(
@@ -130,7 +131,7 @@ def _charts(
         f"No run reached the threshold in: {never}." * bool(never),
         wording.first(shown, tasks, "tasks"),
     )
-    return charts + [Chart("Published", axis, bars) for axis, bars in apart.items()]
+    return charts + [Chart("Published", axis, bars, published=True) for axis, bars in apart.items()]
 
 
 def _axis(scoring: Scoring, threshold: float | None) -> str:
@@ -192,6 +193,11 @@ def _rows(sheet: Sheet, charts: list[Chart], ylabel: str = "") -> None:
         _draw(sheet, axes, chart, letters, upright=False)
         axes.set_ylabel(ylabel)
         sheet.title(axes, chart.title, 0.62)
+    for start in range(0, len(panels), sheet.columns):  # so that bars in a row are equally thick
+        beside = panels[start : start + sheet.columns]
+        bottom = max(axes.get_ylim()[0] for axes in beside)
+        for axes in beside:
+            axes.set_ylim(bottom=bottom)
 
 
 def _thinned(chart: Chart, most: int) -> Chart:
@@ -219,7 +225,7 @@ def _draw(sheet: Sheet, axes: Axes, chart: Chart, letters: int, upright: bool) -
     longest = np.nanmax([(b.target, min(b.interval[1], 2 * b.target), b.published) for b in bars])
     ends = [np.fmax(bar.total, 0 if bar.placebo else bar.total_interval[1]) for bar in bars]
     limit = min(max(longest, *ends), LONGEST * longest)
-    painter = _Painter(axes, upright, limit)
+    painter = _Painter(axes, upright, limit, chart.published)
     for bar, place in zip(bars, places, strict=True):
         painter.bar(bar, place)
     painter.baselines(bars, places)
@@ -246,8 +252,8 @@ def _draw(sheet: Sheet, axes: Axes, chart: Chart, letters: int, upright: bool) -
 class _Painter:
     """Draws bars either way up. A point is given as its place among the arms and its time."""
 
-    def __init__(self, axes: Axes, upright: bool, limit: float) -> None:
-        self.axes, self.upright, self.limit = axes, upright, limit
+    def __init__(self, axes: Axes, upright: bool, limit: float, published: bool) -> None:
+        self.axes, self.upright, self.limit, self.published = axes, upright, limit, published
         self.key: dict[str, Any] = {}
 
     def bar(self, bar: Bar, place: float) -> None:
@@ -255,9 +261,9 @@ class _Painter:
             self._say(f"none of {bar.arrived.partition('/')[2]} arrived", place, 0, bar.placebo)
             return
         thickness = 0.34 if bar.placebo else 0.68
-        colour = style.pale(style.colour(0), 0.3 if bar.placebo else 0.75)
+        colour = style.pale(style.colour(int(self.published)), 0.3 if bar.placebo else 0.75)
         look: dict[str, Any] = {"facecolor": colour, "linewidth": 0}
-        name = "Placebo" if bar.placebo else "Target"
+        name = "Placebo" if bar.placebo else "Published" if self.published else "Target"
         if bar.bound:
             self.key.setdefault(name, Patch(**look))
             name = BOUNDS[bar.bound]

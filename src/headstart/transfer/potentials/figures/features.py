@@ -25,12 +25,12 @@ def draw(results: Results, sheet: Sheet) -> None:
             tables.append((task.title + some, shares[:MAX_ARMS]))
     if not (shown := tables[:MAX_PANELS]):
         return
-    letters = min(max(length(name) for _, shares in shown for name in shares.index), 56)
-    names = 0.15 + letters / style.letters(1)
-    wide = names + CELL[0] * max(shares.shape[1] for _, shares in shown) > COLUMN
-    heights = [0.05 + 0.15 * len(shares) for _, shares in shown]
+    longest = max(length(name) for _, shares in shown for name in shares.index)
+    names, cells = longest / style.letters(1), CELL[0] * max(s.shape[1] for _, s in shown)
+    wide = names + max(cells, 1.3) > COLUMN
+    letters = style.letters(names := min(names + 0.2, sheet.width(wide or len(shown) > 1) / 2))
+    heights = [0.05 + (0.15 if longest <= letters else 0.25) * len(s) for _, s in shown]
     panels = sheet.panels(len(shown), heights, 1 if wide else 2, wide)
-    letters = style.letters(names := min(names, sheet.room / 2))
     for axes, (title, shares), height in zip(panels, shown, heights, strict=True):
         shares.index = [wrap(name, letters) for name in shares.index]
         style.matrix(axes, shares, (sheet.room - names, height))

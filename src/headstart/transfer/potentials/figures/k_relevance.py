@@ -50,6 +50,7 @@ def draw(
 
     line = 1.25 * style.points() / 72
     (axes,) = sheet.panels(1, height := max(2.2, 1.1 * line * len(shown)))
+    height = min(height, 0.9 * axes.bbox.height / axes.figure.dpi) if sheet.given else height
     ends, heights = {}, [0.0]
     for i, name in enumerate(shown):
         look = {"color": style.colour(i)}
