@@ -86,3 +86,9 @@ def test_the_figures_show_the_same_numbers(across):
     assert iqm.collections[1].get_offsets()[1, 0] == pytest.approx(1.275)
     figure = found.plot("performance_profile", labels={"ours": "Mine"})
     assert [text.get_text() for text in figure.legends[0].texts] == ["Scratch", "Mine"]
+
+
+def test_a_shorter_run_is_not_held_against_a_method(outcome, results):
+    slow, quick = np.arange(20.0), np.arange(20.0) + 1
+    found = results({"scratch": [outcome(slow)] * 3, "ours": [outcome(quick[:5])] * 3})
+    assert found.aggregate().iqm.tolist() == [1, 1.5]  # the means of 0 to 4 and of 1 to 5

@@ -229,3 +229,11 @@ def test_where_lower_is_better_the_mirror_image_gets_the_same_verdicts(outcome, 
     assert up.comparison("b", "a")["area"]["verdict"] == "better"
     same = ["time_to_threshold", "time_to_hold", "transfer_ratio"]
     pd.testing.assert_frame_equal(up.summary[same], down.summary[same])
+
+
+def test_a_short_run_and_too_few_replicates_are_not_hidden(outcome, results):
+    ours = [outcome([50 + r] * length) for r, length in enumerate((4, 9, 9))]
+    found = results({"a": [outcome([r] * 9) for r in range(3)], "b": ours}, paired=False, window=1)
+    said = " ".join(tables.text(found).split())
+    assert "over the first 4 scored episodes" in said and "over 1 episode." in said
+    assert "paired" not in said and found.comparisons.p.min() == 0.25

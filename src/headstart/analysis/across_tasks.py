@@ -11,7 +11,9 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from headstart.analysis.compare import OVER_BUDGET
 from headstart.analysis.manifest import ArmInfo
+from headstart.analysis.metrics import extent
 from headstart.analysis.runs import Runs
 from headstart.analysis.titles import parts
 from headstart.core.errors import HeadstartError, unknown
@@ -36,10 +38,11 @@ def methods(runs: Runs, metric: str, by: str | None, ranges: Ranges | None) -> d
     """The methods that ran on every task, by name, with their normalised scores."""
     if metric not in METRICS:
         raise HeadstartError(unknown("metric", metric, METRICS))
-    scales = [_scale(runs, panel, metric, ranges) for panel in runs.panels]
+    raw = {a: each for panel in runs.panels for a, each in _scores(runs, panel, metric).items()}
+    scales = [_scale(runs, panel, raw, ranges) for panel in runs.panels]
 
     def scores(labels: list[str]) -> Array:
-        rows = [runs.metrics_of(label)[metric].to_numpy() for label in labels]
+        rows = [raw[label] for label in labels]
         n = min(map(len, rows))  # so that every task weighs the same
         pairs = zip(rows, scales, strict=True)
         found = np.array([(row[:n] - zero) / (one - zero) for row, (zero, one) in pairs])
@@ -48,7 +51,7 @@ def methods(runs: Runs, metric: str, by: str | None, ranges: Ranges | None) -> d
 
     found = {}
     for name, arms in _grouped(runs, by).items():
-        compared = all(arm.label != arm.baseline in runs.outcomes for arm in arms)
+        compared = all(arm.label != arm.baseline in raw for arm in arms)
         baseline = scores([arm.baseline for arm in arms]) if compared else None
         found[name] = Method(arms, scores([arm.label for arm in arms]), baseline)
     return found
@@ -107,18 +110,35 @@ def _interquartile_mean(scores: Array, counts: Array) -> Array:
     return kept @ scores.ravel()[order] / (scores.size - 2 * cut)
 
 
-def _scale(runs: Runs, panel: list[ArmInfo], metric: str, ranges: Ranges | None) -> list[float]:
+def _scores(runs: Runs, panel: list[ArmInfo], metric: str) -> dict[str, Array]:
+    """By label, over the budget that all of a task's runs have."""
+    if metric not in OVER_BUDGET:
+        return {arm.label: runs.metric(arm.label, metric).values for arm in panel}
+    curves, scoring = (
+        {arm.label: runs.curves[arm.label].values() for arm in panel},
+        panel[0].scoring,
+    )
+    width = extent((curve for each in curves.values() for curve in each), scoring)
+    return {
+        label: np.array([OVER_BUDGET[metric](curve, scoring, width) for curve in each])
+        for label, each in curves.items()
+    }
+
+
+def _scale(
+    runs: Runs, panel: list[ArmInfo], raw: dict[str, Array], ranges: Ranges | None
+) -> list[float]:
     """By default 0 is the floor, or the baseline's worst episode, and 1 the baseline's mean."""
     title, scoring = panel[0].title, panel[0].scoring
     if ranges is not None:
         if len(ranges.get(title, ())) != 2 or ranges[title][0] == ranges[title][1]:
             raise HeadstartError(f"ranges needs two different scores for the task '{title}'")
         return ranges[title]
-    baseline = panel[0].baseline if panel[0].baseline in runs.outcomes else panel[0].label
+    baseline = panel[0].baseline if panel[0].baseline in raw else panel[0].label
     curves = [scoring.sign * c.performance for c in runs.curves[baseline].values() if c.usable]
     worst = scoring.sign * min((curve.min() for curve in curves), default=np.nan)
     zero = worst if scoring.floor is None else scoring.floor
-    one = runs.metrics_of(baseline)[metric].mean()
+    one = pd.Series(raw[baseline]).mean()
     if not scoring.sign * (one - zero) > 1e-9 * abs(zero):
         raise HeadstartError(
             f"{baseline} never rises above its floor, so it gives no scale. Say which scores count "

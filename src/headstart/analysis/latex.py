@@ -10,7 +10,7 @@ from headstart.analysis.markup import latex, latex_label, length
 from headstart.analysis.numbers import number, time_cell
 from headstart.analysis.results import Results
 from headstart.analysis.runs import TIMES
-from headstart.analysis.tables import notes, of
+from headstart.analysis.tables import notes, of, shortened
 from headstart.analysis.titles import Task, Titles
 
 TABLES = {  # each column of the summary, with its heading and the comparison that judges it
@@ -139,6 +139,7 @@ def _caption(results: Results, task: Task, arms: list[ArmInfo], kind: str) -> st
     sentences = [
         f"{task.title}: means of {counts} replicates, with 95% intervals.",
         notes(rows, arms[0].scoring, kind),
+        *(shortened(results, arms) if kind == "performance" else ()),
         f"Verdicts are against {baseline}, after Holm's correction."
         * bool(compared.verdict.isin(VERDICTS).any()),
         *(

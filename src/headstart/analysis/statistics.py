@@ -51,7 +51,10 @@ def interval(*samples: Array) -> tuple[float, float, float]:
 
 
 def p_value(*samples: Array) -> float:
-    """Two-sided, for a mean of zero. It is at most 0.05 just when `interval` leaves zero out."""
+    """Two-sided, for a mean of zero. It is at most 0.05 just when `interval` leaves zero out.
+
+    With too few replicates for a verdict, it is never below what as many pairs could give.
+    """
     if (n := min(map(len, samples))) < 2:
         return 1.0
     mean, error, freedom = _welch(samples)
@@ -60,7 +63,7 @@ def p_value(*samples: Array) -> float:
     tails = [stdtr(freedom, -abs(mean) / error)] if _uses_t(samples) else []
     for means, level in _plausible_means(samples):
         tails.append((1 + np.sum(means * mean <= 0)) / (1 + len(means)) / level)
-    return min(2 * float(max(tails)), 1.0)
+    return min(max(2 * float(max(tails)), smallest_p(n) * (n < FEWEST)), 1.0)
 
 
 def smallest_p(n: int) -> float:

@@ -6,6 +6,7 @@ from typing import Any
 
 import pandas as pd
 
+from headstart.analysis.compare import Pair
 from headstart.analysis.features import declared
 from headstart.analysis.manifest import ArmInfo, Scoring
 from headstart.analysis.numbers import number, time_cell, with_interval
@@ -46,7 +47,7 @@ def notes(summary: pd.DataFrame, scoring: Scoring, only: str = "") -> str:
     if scoring.threshold is not None and only != "performance":
         parts.append(
             f"The threshold is a mean of {number(scoring.threshold)} over {scoring.window:,} "
-            f"{scoring.point_name}. Times are "
+            f"{scoring.point_name.removesuffix('s' * (scoring.window == 1))}. Times are "
             + (
                 f"in {scoring.time_unit}."
                 if only
@@ -83,6 +84,20 @@ def unscored(results: Results, panel: list[ArmInfo]) -> list[str]:
                 f"{count} of {len(curves)} replicates of {arm.label} finished no scored episode, "
                 "so they have no performance. Raise target.steps, or end long episodes with "
                 "domain.max_steps."
+            )
+    return lines
+
+
+def shortened(results: Results, panel: list[ArmInfo]) -> list[str]:
+    """A line for each arm that is compared over less than its own or its baseline's longest run."""
+    lines = []
+    for arm in panel:
+        compared = arm.label != arm.baseline in results.outcomes
+        if compared and (width := Pair(results, arm.label, arm.baseline).width):
+            unit = "steps" if arm.scoring.in_steps else "scored episodes"
+            lines.append(
+                f"{arm.label} and {arm.baseline} are compared in area and final performance over "
+                f"the first {width:,} {unit}, which all of their runs have."
             )
     return lines
 
@@ -147,7 +162,11 @@ def text(results: Results) -> str:
         summary, scoring, title = of(results.summary, panel), panel[0].scoring, panel[0].title
         blocks.append(f"== {title if title == results.name else f'{results.name}: {title}'} ==")
         blocks.append(aligned(summary_rows(summary, scoring)))
-        for paragraph in (notes(summary, scoring), *unscored(results, panel)):
+        for paragraph in (
+            notes(summary, scoring),
+            *unscored(results, panel),
+            *shortened(results, panel),
+        ):
             blocks.append(textwrap.fill(paragraph, WIDTH))
         if rows := comparison_rows(results, panel):
             blocks.append(aligned(rows, left=(0, 1, 4)))

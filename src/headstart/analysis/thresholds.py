@@ -72,4 +72,7 @@ def _thresholds(runs: Runs, arms: Sequence[ArmInfo]) -> Array:
     low, high = np.min(spans), np.max(spans)
     wide = low * high > 0 and not 1 / WIDE < low / high < WIDE
     spread = (np.geomspace if wide else np.linspace)(low, high, 2 * POINTS + 1)[1::2]
-    return np.union1d(scoring.sign * spread, [] if scoring.threshold is None else scoring.threshold)
+    # A chosen threshold far outside the span gives only bounds, and would squeeze the rest.
+    chosen = np.nan if scoring.threshold is None else scoring.sign * scoring.threshold
+    near = low - (high - low) / 4 <= chosen <= high + (high - low) / 4
+    return np.sort(scoring.sign * np.union1d(spread, [chosen] if near else []))

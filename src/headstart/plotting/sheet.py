@@ -137,7 +137,9 @@ class Sheet:
             _legend(axes, handles, self.room, {"loc": "best", "ncols": 1})
             return
         sizes = (rcParams["xtick.labelsize"], rcParams["axes.labelsize"])
-        below = (1.2 * sum(map(style.points, sizes)) + 7) / style.points(rcParams["legend.fontsize"])
+        below = (1.2 * sum(map(style.points, sizes)) + 7) / style.points(
+            rcParams["legend.fontsize"]
+        )
         place = {"loc": "upper center", "bbox_to_anchor": (0.5, 0), "borderaxespad": below}
         _legend(axes, handles, self.room - 0.45, place)
 

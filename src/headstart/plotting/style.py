@@ -83,7 +83,11 @@ def house_style(in_her_axes: bool = False) -> AbstractContextManager[None]:
     if is_hers("font.family", "font.serif", "font.sans-serif", "text.usetex"):
         ours = {k: v for k, v in ours.items() if k not in ("font.family", "mathtext.fontset")}
     if in_her_axes:
-        ours = {key: value for key, value in ours.items() if key in ("axes.prop_cycle", "legend.fontsize")}
+        ours = {
+            key: value
+            for key, value in ours.items()
+            if key in ("axes.prop_cycle", "legend.fontsize")
+        }
     return rc_context(ours | {"text.parse_math": True})
 
 

@@ -105,12 +105,13 @@ def _ratios(axes: Axes, task: Task, ratios: pd.DataFrame, looks: style.Looks) ->
     baselines = {arm.baseline for arm in task.arms if arm.label in drawn}
     name = task.names.get(baselines.pop(), "Baseline") if len(baselines) == 1 else "Own baseline"
     key[name] = axes.axhline(1, color=style.ink(), lw=0.8)
-    if scoring.threshold is not None:
+    if scoring.threshold is not None and (ratios.threshold == scoring.threshold).any():
         key["Chosen threshold"] = axes.axvline(scoring.threshold, color=style.GREY, lw=0.7, ls="--")
     # An interval that is open at one end must not flatten the lines.
     low, high = min(known.ratio.min(), 1), max(known.ratio.max(), 1)
-    low, high = np.fmax(known.low.min(), low / 3), np.fmin(known.high.max(), high * 3)
-    axes.set(yscale="log", ylim=(min(low, 1) / 1.15, max(high, 1) * 1.15))
+    low = max(np.fmin(known.low.min(), low), low / 3)
+    high = min(np.fmax(known.high.max(), high), high * 3)
+    axes.set(yscale="log", ylim=(low / 1.15, high * 1.15))
     ends = known.threshold.min(), known.threshold.max()
     if ends[0] * ends[1] > 0 and not 2 / WIDE < ends[0] / ends[1] < WIDE / 2:
         axes.set_xscale("symlog", linthresh=np.abs(ends).min() / 10)

@@ -241,10 +241,11 @@ def _draw(sheet: Sheet, axes: Axes, chart: Chart, letters: int, upright: bool) -
         name.set_color(style.GREY)
     names.set_tick_params(length=0)
     names.grid(visible=False)
+    spare = 1.6 if sheet.given and axes is sheet.axes[-1] else 1  # for a legend within the axes
     if upright:
-        axes.set(xlim=(-0.6, places[-1] + 0.6), ylim=(0, 1.12 * limit))
+        axes.set(xlim=(-0.6, places[-1] + 0.6), ylim=(0, 1.12 * spare * limit))
     else:
-        axes.set(ylim=(places[-1] + 0.6, -0.6), xlim=(0, 1.03 * limit))
+        axes.set(ylim=(spare * (places[-1] + 1.2) - 0.6, -0.6), xlim=(0, 1.03 * limit))
     times.set_label_text(chart.axis)
     style.number_ticks(times, 6 if upright or sheet.room > 4 else 4)
 
