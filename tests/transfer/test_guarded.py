@@ -20,7 +20,7 @@ from headstart.learners.td import ExpectedSarsa, QLearning, Sarsa
 from headstart.mappings.given import HandCoded
 from headstart.pipeline import Arm, no_cache
 from headstart.transfer.guard.method import Guarded
-from headstart.transfer.guard.portfolio import Portfolio, team
+from headstart.transfer.guard.portfolio import FREE, Led, Portfolio, WatchfulSarsa, team
 from headstart.transfer.guard.trust import Trust
 from headstart.transfer.potentials.shaping import LookBack
 from headstart.transfer.q_reuse import AddedValue, QReuse
@@ -105,6 +105,28 @@ def test_every_learner_learns_what_it_would_alone_from_the_same_actions(rule):
             np.testing.assert_allclose(agent.function.weights, alone.function.weights)
 
 
+@pytest.mark.parametrize(("led", "rule"), [(True, QLearning), (False, Sarsa)])
+def test_a_priors_sarsa_learns_off_policy_only_from_the_actions_of_others(led, rule):
+    task, settings = Relay(discount=0.9), {"step_size": 0.3, "epsilon": 0.5, "trace_decay": 0.8}
+    rng, prior = Random(seed=3), Led(prior=Prior(), action=2 if led else FREE)
+    agents = [
+        learner(**settings, initial_value=1).agent(task, Table(), prior, rng)
+        for learner in (WatchfulSarsa, rule, Sarsa if led else QLearning)
+    ]
+    with uncompiled():
+        for agent in agents:
+            interact(task, agent, Budget(episodes=10), Random(seed=3))
+    ours, same, other = (agent.function.weights for agent in agents)
+    assert np.array_equal(ours, same) and not np.array_equal(ours, other)
+
+
+@pytest.mark.parametrize(("given", "decisions"), [(None, 40), (7, 7)])
+def test_the_first_turn_is_the_tasks_unless_one_is_given(given, decisions):
+    arm = replace(transfer(Guarded(first_turn=given), FAR), budget=Budget(steps=60))
+    trust = arm.replicate(1, 0)["trust"]
+    assert trust["decisions"][trust["prior"] == 1].sum() == decisions
+
+
 def test_it_escapes_a_moved_goal_and_keeps_a_good_prior():
     scratch = steps(SCRATCH)
     assert steps(transfer(QReuse(), FAR)) > 4 * scratch
@@ -163,7 +185,8 @@ def test_each_learner_has_the_settings_that_it_has_unguarded(domain, base):
     assert repr(guarded.sources) == repr(unguarded.sources)
     assert repr(guarded.learner) == repr(unguarded.learner)
     assert repr(guarded.method.scratch) == repr(scratch.learner)
-    assert guarded.method.pool == (guarded.source_tasks if base == "shaping" else 1)
+    assert repr(guarded.method.scratch_approximator) == repr(scratch.approximator)
+    assert repr(guarded.approximator) == repr(unguarded.approximator)
 
 
 def test_settings_reach_the_guarded_method_and_scratch():
@@ -181,7 +204,7 @@ def test_settings_reach_the_guarded_method_and_scratch():
 @pytest.mark.parametrize(
     ("overrides", "key"),
     [
-        ({"transfer_method__base": "rules"}, "transfer_method.base"),
+        ({"transfer_method__base": "rules"}, "transfer_method.method"),
         ({"transfer_method__method": "shaping"}, "transfer_method.method"),
         ({"transfer_method__method__form": "state"}, "transfer_method.method.form"),
         ({"transfer_method__pool": 2, "source__tasks": 3}, "transfer_method.pool"),

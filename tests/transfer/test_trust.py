@@ -4,7 +4,10 @@ import numpy as np
 import pytest
 
 from headstart.core.random import Random
-from headstart.transfer.guard.trust import Trust
+from headstart.domains.heat import Heat
+from headstart.domains.mountain_car import MountainCar
+from headstart.domains.moved_goal import MovedGoal
+from headstart.transfer.guard.trust import Trust, first_turn_for
 
 
 def bandit(learners=2, **settings):
@@ -31,8 +34,14 @@ def pull(trust, payoff):
 
 
 def test_the_first_episode_goes_round_with_doubling_limits():
-    turns = play(bandit(3), 200)
-    assert turns == [(1, 10), (0, 40), (2, 20), (0, 80), (1, 40), (0, 10)]
+    turns = play(bandit(3), 560)
+    assert turns == [(1, 10), (0, 160), (2, 20), (0, 320), (1, 40), (0, 10)]
+
+
+def test_the_first_turn_follows_the_size_of_a_grid_or_else_the_discount():
+    assert [first_turn_for(MovedGoal(size=size)) for size in (5, 21)] == [16, 80]
+    assert first_turn_for(Heat(discount=0.98)) == 50
+    assert first_turn_for(MountainCar(discount=1.0)) == 200
 
 
 def test_whoever_ends_the_first_episode_leads():
@@ -43,21 +52,22 @@ def test_whoever_ends_the_first_episode_leads():
 
 def test_a_challenger_is_cut_off_at_the_leaders_usual_length():
     trust = bandit()
-    assert play(trust, 6) == [(1, 6)]
+    assert [play(trust, 6) for _ in range(5)] == [[(1, 6)]] * 5  # scratch waits for five episodes
     assert play(trust, 20) == [(0, 7), (1, 13)]  # after 6 it is level, not yet behind
     assert (trust.leader, *trust.mean) == (1, -20, -6)
 
 
 def test_a_leading_prior_that_stalls_gives_way_to_scratch():
     trust = bandit()
-    play(trust, 6), play(trust, 20)
-    assert play(trust, 60) == [(1, 24), (0, 24), (1, 12)]
-    assert trust.leader == 0
+    play(trust, 6)
+    assert play(trust, 120) == [(1, 18), (0, 96), (1, 6)]
+    assert trust.wasted.tolist() == [0, 18]
 
 
 def test_a_long_turn_that_earns_more_is_never_cut_off():
     trust = bandit()
-    play(trust, 6, reward=1.0)
+    for _ in range(5):
+        play(trust, 6, reward=1.0)
     assert play(trust, 500, reward=1.0) == [(0, 500)]
 
 
@@ -93,7 +103,7 @@ def test_it_finds_the_best_of_noisy_learners_and_follows_a_change():
 
 def test_scratch_wins_a_tie():
     trust = bandit(3)
-    assert [pull(trust, lambda _: 0.0) for _ in range(6)] == [1, 2, 0, 0, 0, 0]
+    assert [pull(trust, lambda _: 0.0) for _ in range(8)] == [1, 2, 1, 1, 1, 0, 0, 0]
 
 
 def test_the_log_holds_every_decision_even_of_an_unfinished_episode():
@@ -104,4 +114,4 @@ def test_the_log_holds_every_decision_even_of_an_unfinished_episode():
     log = trust.log()
     assert log["episode"][::2].tolist() == [1, 2, 3, 4, 6, 8, 11]
     assert log["decisions"].reshape(-1, 2).sum(axis=1).tolist() == [3, 3, 3, 3, 6, 6, 7]
-    assert log["trust"][:4].tolist() == [0, 1, 1, 0]
+    assert log["trust"][:4].tolist() == [0, 1, 0, 1]

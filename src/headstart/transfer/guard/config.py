@@ -9,11 +9,13 @@ from typing import Any
 from headstart.core.errors import SettingError, unknown
 from headstart.core.records import flatten
 
+SCRATCH = {"scratch": "learner", "scratch_approximator": "approximator"}  # the group of each key
+
 
 def resolve_guarded(composer: Any, config: dict[str, Any]) -> dict[str, Any]:
     choices = config["choices"]
     guard = {k: v for k, v in config["transfer_method"].items() if k != "usual"}
-    given = {key: guard.pop(key, None) for key in ("base", "method", "scratch")}
+    given = {key: guard.pop(key, None) for key in ("base", "method", *SCRATCH)}
     given = {k: None if str(v).startswith("${usual:") else v for k, v in given.items()}
     options = set(composer.options("transfer_method")) - {"none", choices["transfer_method"]}
     base = given["base"]
@@ -22,7 +24,7 @@ def resolve_guarded(composer: Any, config: dict[str, Any]) -> dict[str, Any]:
         base = usual if usual in options else "q_reuse"
     if not isinstance(base, str) or base not in options:
         raise SettingError("transfer_method.base", unknown("option", base, options))
-    for key in ("method", "scratch"):
+    for key in ("method", *SCRATCH):
         if not isinstance(given[key], dict | None):
             problem = f"is a section. Set one of its keys, or transfer_method.base={base}"
             raise SettingError(f"transfer_method.{key}", problem)
@@ -34,7 +36,8 @@ def resolve_guarded(composer: Any, config: dict[str, Any]) -> dict[str, Any]:
         return composer.resolve(config | {"transfer_method": node, "choices": chosen, "_": guard})
 
     unguarded = under(base, given["method"] or {})
-    scratch = under("none", {})["learner"] | (given["scratch"] or {})
+    alone = under("none", {})
+    scratch = {key: alone[group] | (given[key] or {}) for key, group in SCRATCH.items()}
     guard = unguarded.pop("_") | {"base": base, "method": unguarded["transfer_method"]}
     chosen = unguarded["choices"] | {"transfer_method": choices["transfer_method"]}
-    return unguarded | {"transfer_method": guard | {"scratch": scratch}, "choices": chosen}
+    return unguarded | {"transfer_method": guard | scratch, "choices": chosen}

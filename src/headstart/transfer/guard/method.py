@@ -4,20 +4,21 @@ An ordinary method builds the priors. `portfolio` has the learners share their e
 `trust` decides which of them acts. All of it happens within the target's own budget and curve.
 """
 
-from dataclasses import field, replace
+from dataclasses import asdict, field, replace
 
 import numpy as np
 
+from headstart.approximators.base import Approximator
 from headstart.core.errors import SettingError
 from headstart.core.records import Count, NonNegative
 from headstart.learners.base import Budget, Experience, Learner
 from headstart.learners.loop import interact
 from headstart.learners.prior import Prior
-from headstart.learners.td import TD
+from headstart.learners.td import TD, Sarsa
 from headstart.mappings.context import Context
 from headstart.transfer.base import TransferMethod
-from headstart.transfer.guard.portfolio import Portfolio, team
-from headstart.transfer.guard.trust import Trust
+from headstart.transfer.guard.portfolio import Portfolio, WatchfulSarsa, team
+from headstart.transfer.guard.trust import Trust, first_turn_for
 from headstart.transfer.q_reuse import QReuse
 
 MAX_PRIORS = 8  # each adds a learner to compile, and to run at every step
@@ -27,8 +28,9 @@ class Guarded(TransferMethod):
     method: TransferMethod = field(default_factory=QReuse)
     base: str | None = None  # the option of the config that `method` was made from
     scratch: Learner | None = None  # the learner without a prior; None takes the others' settings
+    scratch_approximator: Approximator | None = None  # its approximator; None takes theirs
     pool: Count | None = None  # consecutive source tasks that make one prior; None asks the method
-    first_turn: Count = 200
+    first_turn: Count | None = None  # None sizes it from the task
     forgetting: NonNegative = 1.0
     exploration: NonNegative = 1.0
 
@@ -52,6 +54,8 @@ class Guarded(TransferMethod):
             raise self.changed_task()
         if not isinstance(self.scratch, TD | None):
             raise SettingError("transfer_method.scratch", "should be a TD learner")
+        if self.scratch_approximator:
+            self.scratch_approximator.check(context.task)
         priors, left = divmod(len(context.sources), self.pool_size(context))
         if left:
             problem = f"should divide the number of source tasks, {len(context.sources)}"
@@ -106,16 +110,20 @@ class Guarded(TransferMethod):
         return self.guard(self.priors(context, placebo=True), context, budget)
 
     def guard(self, priors: list[Prior], context: Context, budget: Budget) -> Experience:
-        task, rng, agents = context.task, context.rng, []
-        guided = [self.method.target_learner(context)] * len(priors)
-        learners, priors = [self.scratch or context.learner, *guided], [Prior(), *priors]
-        for learner, prior in zip(learners, priors, strict=True):
-            assert isinstance(learner, TD)
-            agents.append(learner.agent(task, context.approximator, prior, rng))
+        task, rng = context.task, context.rng
+        scratch, guided = self.scratch or context.learner, self.method.target_learner(context)
+        if type(guided) is Sarsa:
+            guided = WatchfulSarsa(**asdict(guided))
+        assert isinstance(scratch, TD) and isinstance(guided, TD)
+        priors = [Prior(), *priors]
+        agents = [
+            scratch.agent(task, self.scratch_approximator or context.approximator, priors[0], rng),
+            *(guided.agent(task, context.approximator, prior, rng) for prior in priors[1:]),
+        ]
         trust = Trust(
             learners=len(agents),
             rng=rng.spawn("trust"),
-            first_turn=self.first_turn,
+            first_turn=self.first_turn or first_turn_for(task),
             forgetting=self.forgetting,
             exploration=self.exploration,
         )

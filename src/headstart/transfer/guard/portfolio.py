@@ -1,7 +1,7 @@
 """Several TD learners as one agent. One chooses each action, and all of them learn from it.
 
-A learner that did not choose updates by its own rule, as if it had taken the action to explore.
-So every learner uses every step, and their priors matter only in states that none has visited.
+A learner that did not choose updates as if it had taken the action to explore. So every learner
+uses every step, and their priors matter only in states that none has visited.
 """
 
 from collections.abc import Sequence
@@ -15,7 +15,7 @@ from headstart.core.records import Array
 from headstart.core.task import Task
 from headstart.learners.agent import Agent
 from headstart.learners.prior import Forwarding
-from headstart.learners.td import SarsaAgent
+from headstart.learners.td import Sarsa, SarsaAgent
 from headstart.transfer.guard.trust import Trust
 
 FREE = -1  # in place of an action: the learner chooses its own
@@ -30,6 +30,27 @@ class Led(Forwarding):
         if self.action == FREE:
             return self.prior.advise(agent, state, q, action, rng)
         return self.action
+
+
+class WatchfulAgent(SarsaAgent):
+    """Sarsa on its own turns, and Watkins's Q(λ) on the turns of others.
+
+    Plain Sarsa would charge another learner's mistakes to its own good actions, and so lose its
+    prior. Scratch has none to lose, and learns faster if its traces are never cut.
+    """
+
+    def led(self) -> bool:
+        return self.prior.action != FREE  # type: ignore[attr-defined]
+
+    def next_value(self, action: int, best: int) -> float:
+        return self.q[best if self.led() else action]
+
+    def keeps_traces(self, action: int, best: int) -> bool:
+        return not self.led() or self.q[action] == self.q[best]
+
+
+class WatchfulSarsa(Sarsa):
+    rule = WatchfulAgent
 
 
 class Exploit(Component):

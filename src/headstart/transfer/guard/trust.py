@@ -5,12 +5,17 @@ suits ten episodes as well as ten thousand. With nₖ the weight of learner k's 
 their mean return, the *leader* has the highest mₖ. Each episode is begun by the learner with the
 highest draw from N(mₖ, σ² / nₖ), which is Thompson sampling. σ² is the leader's variance.
 
-One episode under a harmful prior can cost more than all of learning from scratch, so turns can
-end within an episode. A turn is cut off when it outlasts a limit, at first the leader's usual
-episode, and the episode has not yet earned the leader's usual return. It then passes to the
-*fallback*, which gets four times as long: the leader, or scratch once the leader has been cut off.
-When scratch is cut off, the limit doubles and the next prior tries. Until an episode has ended,
-scratch leads and the limit starts at `first_turn`.
+One episode under a harmful prior can cost more than all of learning from scratch, so a turn can
+end within an episode. It is cut off once it outlasts its limit, unless the episode has already
+earned the leader's mean return. The unit of the limits is the leader's mean episode length, or
+`first_turn` until an episode has ended. Until then scratch leads.
+
+    whose turn              limit       then
+    a challenger's          1 unit      the leader acts
+    a leading prior's       3 units     scratch acts, and leads for the rest of the episode
+    scratch's, if it leads  16 units    the next prior acts, and the unit doubles
+
+A learner that does not lead begins no episode while its cut-off turns exceed 5% of all decisions.
 """
 
 import math
@@ -21,11 +26,25 @@ import numpy as np
 from headstart.core.compile.compiler import Buffer, Component
 from headstart.core.random import Random
 from headstart.core.records import Array, Table
+from headstart.core.task import Task
 
 SCRATCH, NOBODY = 0, -1
-FAVOUR = 4  # how much longer the fallback's turn may last
-WASTE = 0.05  # a prior begins no episode while its cut-off turns exceed this share of decisions
+LEADING_PRIOR, LEADING_SCRATCH = 3, 16  # the limits of their turns, in units
+WASTE = 0.05  # the share of decisions that a learner may spend in turns that are cut off
+PATIENCE = 5  # episodes before scratch is tried, unless it has had to end one by then
+LONGEST_HORIZON = 200  # decisions; it stands for that of a task without discounting
 PERIODS = 256  # of the log. Each adds a quarter to the episodes so far, so they never run out
+
+
+def first_turn_for(task: Task) -> int:
+    """Enough decisions for a good prior to end an episode, judging by the task alone.
+
+    With discrete variables, that is twice the number of unit steps across all of their ranges.
+    Otherwise it is the horizon of the discount, 1 / (1 - γ).
+    """
+    if all(variable.discrete for variable in task.variables):
+        return max(round(2 * sum(v.high - v.low for v in task.variables)), 1)
+    return round(1 / max(1 - task.discount, 1 / LONGEST_HORIZON))
 
 
 class Trust(Component):
@@ -37,7 +56,7 @@ class Trust(Component):
     leader: int = field(init=False, default=SCRATCH)
     episodes: int = field(init=False, default=0)
     decisions: int = field(init=False, default=0)
-    wasted: Buffer = field(init=False)  # each prior's decisions in turns that were cut off
+    wasted: Buffer = field(init=False)  # each learner's decisions in turns that were cut off
     # Of each learner's episodes, weighted: how many, their returns, and their decisions.
     count: Buffer = field(init=False)
     mean: Buffer = field(init=False)
@@ -46,9 +65,9 @@ class Trust(Component):
     # The episode in progress
     opener: int = field(init=False, default=NOBODY)
     actor: int = field(init=False, default=NOBODY)
-    fallback: int = field(init=False, default=SCRATCH)
+    fallback: int = field(init=False, default=SCRATCH)  # who leads in this episode
     asked: int = field(init=False, default=SCRATCH)  # the prior that was last given a turn
-    limit: float = field(init=False, default=0.0)
+    unit: float = field(init=False, default=0.0)
     length: int = field(init=False, default=0)
     total: float = field(init=False, default=0.0)
     turn_length: int = field(init=False, default=0)
@@ -70,7 +89,7 @@ class Trust(Component):
         if self.opener == NOBODY:
             self.opener = self.actor = self.asked = self.draw()
             self.fallback = self.leader
-            self.limit = self.duration[self.leader] if self.episodes else self.first_turn
+            self.unit = self.duration[self.leader] if self.episodes else self.first_turn
         elif self.overdue():
             self.hand_over()
         self.length += 1
@@ -80,29 +99,34 @@ class Trust(Component):
         return self.actor
 
     def draw(self) -> int:
-        for k in range(1, self.learners + 1):  # each is tried once, and scratch last
-            if self.count[k % self.learners] == 0:
-                return k % self.learners
+        for k in range(1, self.learners):  # each prior is tried once
+            if self.count[k] == 0:
+                return k
+        if self.count[SCRATCH] == 0 and self.episodes >= PATIENCE:
+            return SCRATCH
         spread = self.exploration * math.sqrt(self.variance[self.leader])
         choice, best = SCRATCH, -math.inf
         for k in range(self.learners):
+            if self.count[k] == 0:
+                continue
             value = self.mean[k] + spread / math.sqrt(self.count[k]) * self.rng.normal()
             if value > best and (k == self.leader or self.wasted[k] <= WASTE * self.decisions):
                 choice, best = k, value
         return choice
 
     def overdue(self) -> bool:
-        limit = self.limit * FAVOUR if self.actor == self.fallback else self.limit
+        limit = self.unit
+        if self.actor == self.fallback:
+            limit *= LEADING_SCRATCH if self.actor == SCRATCH else LEADING_PRIOR
         behind = self.episodes == 0 or self.total < self.mean[self.leader]
         return self.turn_length >= limit and behind
 
     def hand_over(self) -> None:
         if self.actor == self.fallback == SCRATCH:
             self.actor = self.asked = self.asked % (self.learners - 1) + 1
-            self.limit *= 2
+            self.unit *= 2
         else:
-            if self.actor != SCRATCH:
-                self.wasted[self.actor] += self.turn_length
+            self.wasted[self.actor] += self.turn_length
             if self.actor == self.fallback:
                 self.fallback = SCRATCH
             self.actor = self.fallback
