@@ -174,7 +174,10 @@ def fit_height(axes: Axes, low: float, high: float) -> None:
 
 
 def named_ticks(axis: Axis, places: Iterable[float], names: Iterable[str], **look: Any) -> None:
-    axis.set_ticks(list(places), list(map(typeset, names)), linespacing=LEADING, **look)
+    texts = list(map(typeset, names))
+    if any("\n" in text for text in texts):
+        look["linespacing"] = LEADING
+    axis.set_ticks(list(places), texts, **look)
     axis.set_minor_locator(NullLocator())
 
 

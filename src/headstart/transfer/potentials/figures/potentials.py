@@ -31,7 +31,7 @@ def draw(results: Results, sheet: Sheet) -> None:
     if not (shown := list(maps)[:MAX_PANELS]):
         return
     panels, word = (
-        sheet.panels(len(shown), SIDE if len(shown) > 2 else 1.45 * SIDE),
+        sheet.panels(len(shown), 1.45 * SIDE if len(shown) in (1, 2, 4) else SIDE),
         sheet.titles.word,
     )
     for axes, label in zip(panels, shown, strict=True):
