@@ -24,6 +24,7 @@ usual:  # tuned: docs/keepaway.md says how. learner=keepaway_paper has the publi
       approximator: {tiles: null, centres: 4, sigma: 0.25, joint: false}
     network:
       approximator: {hidden: 20}
+      learner: {step_size: 0.04}
     shaping:  # the potential already sets the level
       learner: {initial_value: 0}
     from_knight_joust:

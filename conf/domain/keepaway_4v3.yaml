@@ -12,6 +12,14 @@ usual:
   with:
     network:
       approximator: {hidden: 30}
+      learner: {step_size: 0.125, initial_value: 25}
+      with:
+        value_function:
+          learner: {step_size: 0.04}
+          transfer_method: {scale: 0.45}
     value_function:  # a larger task has more variables to sum, and shorter episodes
       transfer_method: {scale: 0.3}
       learner: {step_size: 0.06}
+      with:
+        from_keepaway_3v2_flat_reward:
+          transfer_method: {scale: 0.7}

@@ -2,4 +2,5 @@
 defaults: [keepaway_4v3, _self_]
 passing: inaccurate
 usual:
+  threshold: {value: 7.0}
   source: {domain: keepaway_3v2_inaccurate}

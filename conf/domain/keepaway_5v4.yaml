@@ -3,11 +3,12 @@ defaults: [keepaway_4v3, _self_]
 keepers: 5
 takers: 4
 usual:
-  threshold: {value: 6.5}
+  learner: {step_size: 0.18, initial_value: 42}
+  threshold: {value: 7.5}
   source: {domain: keepaway_4v3}
   with:
     value_function:
-      transfer_method: {scale: 0.65}
       with:
         from_keepaway_[4-6]v?:
           source: {transfer_method: value_function}
+          transfer_method: {scale: 0.95}

@@ -3,5 +3,5 @@ defaults: [keepaway_5v4, _self_]
 keepers: 6
 takers: 5
 usual:
-  threshold: {value: 6.0}
+  threshold: {value: 7.0}
   source: {domain: keepaway_5v4}

@@ -3,5 +3,5 @@ defaults: [keepaway_6v5, _self_]
 keepers: 7
 takers: 6
 usual:
-  threshold: {value: 5.5}
+  threshold: {value: 6.5}
   source: {domain: keepaway_6v5}

@@ -1,47 +1,58 @@
-# Sources for 4v3 Keepaway: full and partial mappings, other rewards, and Knight Joust
-settings: domain=keepaway_4v3
+# Sources for 4v3 Keepaway: full and partial mappings, other rewards, and Knight Joust (slides 21-23)
+settings: domain=keepaway_4v3 replicates=6
 arms:
-  full: mapping=hand_coded
-  partial: mapping=partial
-  Flat Reward: source.domain=keepaway_3v2_flat_reward
   scratch: transfer_method=none
-  Giveaway: source.domain=keepaway_3v2_giveaway
-  Knight Joust 25,000: source.domain=knight_joust source.episodes=25000
-  Knight Joust 50,000: source.domain=knight_joust source.episodes=50000
+  full: mapping=hand_coded placebo=true
+  partial: mapping=partial placebo=true
+  Flat Reward: source.domain=keepaway_3v2_flat_reward placebo=true
+  Knight Joust: source.domain=knight_joust placebo=true
+  paper scratch: learner=keepaway_paper transfer_method=none
+  paper full: learner=keepaway_paper
+  paper partial: learner=keepaway_paper mapping=partial
+  paper Flat Reward: learner=keepaway_paper source.domain=keepaway_3v2_flat_reward
+  paper Giveaway: learner=keepaway_paper source.domain=keepaway_3v2_giveaway
+  paper Knight Joust: learner=keepaway_paper source.domain=knight_joust
 claims:
-  - claim: The full mapping is faster than the partial one (difference in hours)
-    published: -2.88 (9.12 against 12.00)
-    measure: (time_to_threshold("full") - time_to_threshold("partial")) / 36000
-    below: 0
-  - claim: The partial mapping is faster than Flat Reward (difference in hours)
-    published: -7.42 (12.00 against 19.42)
-    measure: (time_to_threshold("partial") - time_to_threshold("Flat Reward")) / 36000
-    below: 0
-  - claim: Flat Reward is faster than scratch (difference in hours)
-    published: -11.42 (19.42 against 30.84)
-    measure: (time_to_threshold("Flat Reward") - time_to_threshold("scratch")) / 36000
-    below: 0
-  - claim: Scratch is no slower than Giveaway (difference in hours)
-    published: -2.10 (30.84 against 32.94)
-    measure: (time_to_threshold("scratch") - time_to_threshold("Giveaway")) / 36000
-    below: 0
-  - claim: 25,000 episodes of Knight Joust are faster than scratch (difference in hours)
-    published: -6.60 (24.24 against 30.84)
-    measure: (time_to_threshold("Knight Joust 25,000") - time_to_threshold("scratch")) / 36000
-    below: 0
-  - claim: 50,000 episodes of Knight Joust are faster than scratch (difference in hours)
-    published: -11.94 (18.90 against 30.84)
-    measure: (time_to_threshold("Knight Joust 50,000") - time_to_threshold("scratch")) / 36000
-    below: 0
+  - claim: At the paper's settings, the full mapping is faster than the partial one (ratio of times)
+    published: 0.76 (9.12 h against 12.00 h)
+    measure: time_to_threshold("paper full") / time_to_threshold("paper partial")
+    below: 1
+  - claim: At the paper's settings, the partial mapping is faster than scratch (ratio of times)
+    published: 0.39 (12.00 h against 30.84 h)
+    measure: time_to_threshold("paper partial") / time_to_threshold("paper scratch")
+    below: 1
+  - claim: At the paper's settings, Flat Reward is faster than scratch (ratio of times)
+    published: 0.63 (19.42 h against 30.84 h)
+    measure: time_to_threshold("paper Flat Reward") / time_to_threshold("paper scratch")
+    below: 1
+  - claim: At the paper's settings, Giveaway is slower than scratch (ratio of times)
+    published: 1.07 (32.94 h against 30.84 h)
+    measure: time_to_threshold("paper Giveaway") / time_to_threshold("paper scratch")
+    above: 1
+  - claim: At the paper's settings, Knight Joust is faster than scratch (ratio of times)
+    published: 0.61 (18.90 h against 30.84 h)
+    measure: time_to_threshold("paper Knight Joust") / time_to_threshold("paper scratch")
+    below: 1
+  - claim: Tuned, the partial mapping gives longer episodes than scratch and its placebo (seconds over the better)
+    measure: area("partial") - max(area("scratch"), area("partial placebo"))
+    above: 0
+  - claim: Tuned, Flat Reward gives longer episodes than scratch and its placebo (seconds over the better)
+    measure: area("Flat Reward") - max(area("scratch"), area("Flat Reward placebo"))
+    above: 0
+  - claim: Tuned, Knight Joust gives longer episodes than scratch and its placebo (seconds over the better)
+    measure: area("Knight Joust") - max(area("scratch"), area("Knight Joust placebo"))
+    above: 0
 figures:
+  - {kind: learning_curves, name: tuned, arms: [scratch, full, partial, Flat Reward, Knight Joust]}
   - kind: stacked_times
+    arms: [paper scratch, paper full, paper partial, paper Flat Reward, paper Giveaway, paper Knight Joust]
     published:
-      full: 9.12
-      partial: 12.00
-      Flat Reward: 19.42
-      scratch: 30.84
-      Giveaway: 32.94
-      Knight Joust 25,000: 24.24
-      Knight Joust 50,000: 18.90
+      paper scratch: 30.84
+      paper full: 9.12
+      paper partial: 12.00
+      paper Flat Reward: 19.42
+      paper Giveaway: 32.94
+      paper Knight Joust: 18.90
     note: >-
-      The published times are to 11.5 s. A move in Knight Joust is charged as one cycle.
+      The slides do not give the threshold of the published times. A move in Knight Joust is
+      charged as one cycle.
