@@ -1,5 +1,5 @@
 # 3v2 to 4v3 Keepaway, with inaccurate passing in the source, the target or both (slide 19)
-settings: replicates=6
+settings: replicates=6 target.steps=360000  # 10 hours
 arms:
   accurate scratch: domain=keepaway_4v3 transfer_method=none
   inaccurate to accurate: domain=keepaway_4v3 source.domain=keepaway_3v2_inaccurate placebo=true

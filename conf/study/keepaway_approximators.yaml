@@ -1,5 +1,5 @@
 # 3v2 to 4v3 Keepaway with radial basis functions and networks in place of tiles (slide 19)
-settings: domain=keepaway_4v3 replicates=6
+settings: domain=keepaway_4v3 replicates=6 target.steps=360000  # 10 hours
 arms:  # the thresholds follow the rule in docs/keepaway.md
   RBF scratch: approximator=rbf threshold.value=8 transfer_method=none
   RBF transfer: approximator=rbf threshold.value=8 placebo=true

@@ -1,5 +1,5 @@
 # Keepaway from 5v4 to 7v6, each size from a chain of all smaller ones (slide 20)
-settings: replicates=6 target.steps=360000  # 10 hours
+settings: replicates=6 target.steps=288000  # 8 hours
 arms:
   5v4 scratch: domain=keepaway_5v4 transfer_method=none
   5v4 transfer: domain=keepaway_5v4 placebo=true

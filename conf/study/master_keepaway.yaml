@@ -1,5 +1,5 @@
 # 3v2 to a shuffled 4v3 Keepaway, through a learned mapping that is told distances from angles
-settings: domain=keepaway_4v3 target.shuffle=true source.transitions=0 replicates=6
+settings: domain=keepaway_4v3 target.shuffle=true source.transitions=0 replicates=6 target.steps=360000  # 10 hours
 arms:
   scratch: transfer_method=none
   hand-coded: mapping=hand_coded

@@ -1,16 +1,19 @@
 # Rules from Ringworld and Knight Joust advise 3v2 Keepaway
 # Published figures are Taylor & Stone's (2007), from 40 hours of RBF Sarsa on the soccer server.
-settings: domain=keepaway_3v2 metrics.window=100 replicates=6
+settings: domain=keepaway_3v2 metrics.window=100 replicates=6 target.steps=360000  # 10 hours
 arms:
   scratch: transfer_method=none
   extra action: transfer_method=rules placebo=true
   value bonus: transfer_method=rules transfer_method.form=value_bonus placebo=true
   extra variable: transfer_method=rules transfer_method.form=extra_variable placebo=true
-  paper scratch: learner=keepaway_paper transfer_method=none
-  paper extra action: learner=keepaway_paper transfer_method=rules
-  paper value bonus: learner=keepaway_paper transfer_method=rules transfer_method.form=value_bonus
-  paper extra variable: learner=keepaway_paper transfer_method=rules transfer_method.form=extra_variable
-  paper Knight Joust: learner=keepaway_paper transfer_method=rules source.domain=knight_joust
+  paper scratch: learner=keepaway_paper target.steps=540000 transfer_method=none
+  paper extra action: learner=keepaway_paper target.steps=540000 transfer_method=rules
+  paper value bonus: >-
+    learner=keepaway_paper target.steps=540000 transfer_method=rules transfer_method.form=value_bonus
+  paper extra variable: >-
+    learner=keepaway_paper target.steps=540000 transfer_method=rules transfer_method.form=extra_variable
+  paper Knight Joust: >-
+    learner=keepaway_paper target.steps=540000 transfer_method=rules source.domain=knight_joust
 claims:
   - claim: At the paper's settings, rules from Ringworld start ahead of scratch (seconds in the first 100 episodes)
     published: 11.9 - 7.8 = 4.1
