@@ -20,5 +20,5 @@ reproduce: .venv/installed
 
 .venv/installed: pyproject.toml uv.lock
 	test -x $(BIN)/uv || { $(PYTHON) -m venv .venv && $(BIN)/pip install --quiet uv; }
-	$(BIN)/uv sync --quiet --frozen --inexact --all-extras --python $(BIN)/python
+	$(BIN)/uv sync --quiet --frozen --inexact --all-extras --no-extra sb3 --python $(BIN)/python
 	touch $@

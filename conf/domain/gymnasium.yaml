@@ -1,4 +1,4 @@
-# Any Gymnasium environment with finitely many actions, named by domain.id
+# Any Gymnasium environment, named by domain.id
 defaults:
   - override /learner@_global_.learner: q_learning
 _target_: headstart.interop.gymnasium.domain.Gymnasium

@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from headstart.core.records import Probability as Probability
     from headstart.core.task import Task as Task
     from headstart.core.task import Variable as Variable
+    from headstart.interop.agents.base import GymnasiumAgent as GymnasiumAgent
     from headstart.interop.gymnasium.environments import (
         register_environments as register_environments,
     )
@@ -47,6 +48,7 @@ _HOMES = {
     "Count": "headstart.core.records",
     "Decision": "headstart.transfer.potentials.selectors",
     "FeatureSelector": "headstart.transfer.potentials.selectors",
+    "GymnasiumAgent": "headstart.interop.agents.base",
     "HeadstartError": "headstart.core.errors",
     "Mapping": "headstart.core.mapping",
     "MappingFinder": "headstart.mappings.context",

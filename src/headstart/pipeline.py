@@ -46,6 +46,8 @@ class Arm(Record):
         """Refuse a combination that cannot work, without learning anything."""
         rng = Random()
         context = self.context(self.domain.sample(rng), rng, no_cache)
+        if not self.learner.takes_any_spaces:
+            context.task.unshuffled().check_spaces()
         self.learner.check(context.task, self.approximator)
         if not (self.sources or isinstance(self.method, Scratch)):
             raise SettingError("source.domain", "transfer needs a source")
@@ -53,7 +55,8 @@ class Arm(Record):
             try:
                 source.check()
             except SettingError as error:
-                raise SettingError(f"source.{error.key}", error.problem) from None
+                section = "source.settings" if error.key.startswith("domain.") else "source"
+                raise SettingError(f"{section}.{error.key}", error.problem) from None
         self.method.check(context)
         self.mapping.check(context)
 
@@ -63,6 +66,9 @@ class Arm(Record):
         context = self.context(self.domain.sample(rng.spawn("target")), rng, cache)
         experience = self.learn(context, film=replicate == 0)
         self.check_learned(experience, scored=True)
+        for index, source in enumerate(context.sources):
+            if source.origin:
+                context.report("saved_sources", source_task=index, **source.origin)
         spent = source_steps(context)
         run = {
             "steps": experience.steps or 0,

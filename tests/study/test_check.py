@@ -37,6 +37,7 @@ OPTIONS = [
     for group in composer.groups
     for option in composer.options(group)
     if group not in ("domain", "study") and option != "file"  # which has no file to read here
+    if option not in ("sb3", "fine_tune")  # tests/interop/test_agents.py checks these
 ]
 
 
@@ -258,3 +259,11 @@ def test_an_ordinary_run_says_the_same(write, tmp_path, run, statement, cause, l
     with pytest.raises(HeadstartError, match=cause) as caught:
         run("--config-dir", str(tmp_path), "domain=line", "replicates=1")
     assert_points_at(caught.value, tmp_path / "line.py", line)
+
+
+def test_an_outside_agent_guides_compiled_code_as_it_does_python(capsys, request):
+    overrides = {"domain": "mountain_car", "domain.max_steps": 30, "source.learner": "climber"}
+    theirs = Composer(str(request.config.rootpath / "examples" / "conf"))
+    arm = build(theirs, theirs.compose(overrides | {"transfer_method": "jump_start"})).arm
+    check_arm("jump_start", arm, steps=60)
+    assert "ok    compiles, and then does the same" in capsys.readouterr().out

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from headstart import GymnasiumAgent
 from headstart.config.build import build
 from headstart.config.composer import Composer
 from headstart.core.errors import SettingError
@@ -21,11 +22,18 @@ FITS = {
     method: [re.findall(r"\w+", cell) for cell in cells]
     for method, *cells in re.findall(r"^\| `(\w+)` \|([^|\n]+)\|([^|\n]+)\|$", PAGE, re.MULTILINE)
 }
+
+
+class Idle(GymnasiumAgent):
+    setup = train = act = save = load = print
+
+
 LEARNERS = {
     "TD": [Sarsa(), QLearning(), ExpectedSarsa()],
     "fitted_rmax": [FittedRmax()],
     "neat": [Neat()],
     "fixed": [RandomPolicy()],
+    "agent": [Idle()],
 }
 COMPOSER = Composer()
 

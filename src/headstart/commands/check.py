@@ -10,7 +10,7 @@ from headstart.config.command import parse_flags
 from headstart.config.composer import Composer
 from headstart.config.declarations import declarations
 from headstart.core.compile.compiler import compiling
-from headstart.core.errors import HeadstartError, explain
+from headstart.core.errors import HeadstartError, SettingError, explain
 from headstart.core.model import has_model
 from headstart.core.random import Random
 from headstart.core.records import describe, parts
@@ -57,6 +57,10 @@ def check(arguments: Sequence[str] | str = ()) -> None:
 def check_domain(domain: Task, steps: int = contracts.STEPS) -> None:
     print(type(domain).__name__)
     _try("declares its variables, actions and methods", declarations, domain)
+    try:
+        domain.unshuffled().check_spaces()
+    except SettingError:  # the rest needs our own loop, and planning has tried its seed
+        return
     if warning := _try("returns valid states and rewards", contracts.stepping, domain, steps):
         print(f"  note  {warning}")
     _try("is determined by its settings and the seed", contracts.repeating, domain, steps)
@@ -73,6 +77,9 @@ def check_arm(label: str, arm: Arm, steps: int = contracts.STEPS) -> None:
         if arm.users_learn():
             _try("logs the episodes that are scored", contracts.logging, arm, cache, budget)
         _try("repeats itself, with sources from the store", contracts.storing, arm, cache, seen)
+        if not arm.sources:
+            for promise, contract in arm.learner.contracts(arm.domain.sample(Random())).items():
+                _try(promise, contract)
         if compiling():
             _try("compiles, and then does the same", contracts.compiling, arm, cache, seen)
         else:

@@ -40,6 +40,7 @@ class SourceSettings(Record):
     episodes: Natural | Literal["auto"]
     steps: Natural | None = None
     transitions: Annotated[int, Field(ge=0, le=10_000_000)]
+    load: str | Annotated[list[str], Field(min_length=1)] | None = None
     settings: dict[str, Any] = field(default_factory=dict)
 
 
@@ -140,7 +141,7 @@ def build(
     for handler in handlers:
         key, _, wanted = handler["when"].partition("=")
         if leaves.get(key) == wanted if wanted else leaves.get(key) is not None:
-            arm = get_method(handler["call"])(arm, leaves[key])
+            arm = get_method(handler["call"])(arm, leaves[key], composed)
     return Built(composed=composed, config=config, settings=settings, parts=parts, arm=arm)
 
 

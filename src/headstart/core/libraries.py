@@ -13,7 +13,12 @@ _FOLDERS = (sysconfig.get_path("stdlib"), site.getusersitepackages(), *site.gets
 FOLDERS = tuple({form + sep for folder in _FOLDERS for form in (folder, realpath(folder))})
 
 # The libraries that some of our parts compute with. Every result depends on `store.keys.numerics`.
-OPTIONAL = {"sklearn": "scikit-learn", "neat": "neat-python", "gymnasium": "gymnasium"}
+OPTIONAL = {
+    "sklearn": "scikit-learn",
+    "neat": "neat-python",
+    "gymnasium": "gymnasium",
+    "stable_baselines3": "stable-baselines3",
+}
 
 extensions: set[str] = set()  # packages that define parts: the user's code, even if installed
 

@@ -71,6 +71,7 @@ class Task(Component):
     # For a simulator with a clock: times are shown in hours, and episodes in seconds.
     seconds_per_step: ClassVar[float | None] = None
     scored_by_duration: ClassVar[bool] = False  # performance is an episode's length, not return
+    continuous_actions: ClassVar[bool] = False  # `actions` name the parts of one action
     always_checked: ClassVar[bool] = False  # check each step of a built-in task, as of a user's
 
     @property
@@ -116,6 +117,9 @@ class Task(Component):
     def hand_coded_to(self, target: "Task") -> dict[str, Mapping]:
         """The hand-coded mappings from this task to `target`, for a target you cannot edit."""
         return {}
+
+    def check_spaces(self) -> None:
+        """Refuse observations or actions that only a learner with `takes_any_spaces` can use."""
 
     def close(self) -> None:
         """Release what this copy has opened, such as a simulator. A run calls it when it ends."""

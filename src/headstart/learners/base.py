@@ -28,6 +28,8 @@ WORDS = {
     "model": "an exact model",
     "hooks": "a `Prior`, as the TD learners do",
     "choices": "choices to imitate",
+    "guide": "a guide for the first steps of an episode",
+    "agents": "a trained `GymnasiumAgent`",
 }
 
 
@@ -108,6 +110,8 @@ class Learner(Record):
     takes: the kinds of prior that `learn` can use, besides the empty `Prior()`.
     offers: what it leaves for transfer. With "values" its solution is a `ValueFunction`, with
         "preferences" that or a `Ranking`, and with "policy" either of those or an `Agent`.
+    takes_any_spaces: whether it can use continuous actions and unbounded observations.
+    uses_global_generators: whether it may draw from them, so that replicates take turns.
 
     >>> from headstart.learners.td import Sarsa
     >>> Sarsa.takes, "values" in Sarsa.offers
@@ -116,6 +120,17 @@ class Learner(Record):
 
     takes: ClassVar[tuple[str, ...]] = ()
     offers: ClassVar[tuple[str, ...]] = ("policy", "transitions")
+    takes_any_spaces: ClassVar[bool] = False
+    uses_global_generators: ClassVar[bool] = False
+
+    @property
+    def compared_episodes(self) -> int:
+        """The episodes whose returns it compares, so that a guide must help them all alike."""
+        return 1
+
+    def contracts(self, task: Task) -> dict[str, Callable[[], None]]:
+        """Further tests for `headstart check`, by what they promise. One that fails raises."""
+        return {}
 
     def check(self, task: Task, approximator: Approximator) -> None:
         """Refuse, before any work, a task or an approximator that this cannot use."""

@@ -32,6 +32,7 @@ class Source(Record):
     learn: Callable[[], Experience]
     budget: Budget = field(default_factory=Budget)
     method: Record | None = None  # the transfer method by which it is itself learned
+    origin: dict[str, Any] = field(default_factory=dict)  # describes the file that it came from
     steps: int | None = field(init=False, default=0)
     diverged: bool = field(init=False, default=False)
     learned: Experience | None = field(init=False, default=None)

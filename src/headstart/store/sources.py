@@ -6,6 +6,7 @@ It holds no pickle. A source is learned again, and replaced, once anything that 
 
 import json
 from collections.abc import Callable
+from dataclasses import fields
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -18,7 +19,7 @@ from headstart.core.fingerprint import digest, is_ours
 from headstart.core.reads import Reads, changes, depend_on, recording
 from headstart.core.records import RECORDS, Array, Record, annotations, dotted_name, settings
 from headstart.core.task import Task, Variable
-from headstart.learners.base import Experience
+from headstart.learners.base import Experience, Learner
 from headstart.store.files import atomic, read_or_set_aside
 from headstart.store.keys import numerics
 
@@ -44,14 +45,14 @@ class SourceCache:
 
 def write(path: Path, experience: Experience, reads: Reads | None = None) -> None:
     arrays = {"reads": np.array(json.dumps(reads or {}))}
-    tree = json.dumps(_pack(experience, arrays)).encode()
+    tree = json.dumps(pack(experience, arrays)).encode()
     with atomic(path) as file:
         np.savez(file, allow_pickle=False, tree=np.frombuffer(tree, np.uint8), **arrays)
 
 
 def read(path: Path) -> Experience:
     with path.open("rb") as file, np.load(file, allow_pickle=False) as arrays:
-        return _unpack(json.loads(arrays["tree"].tobytes()), arrays)
+        return unpack(json.loads(arrays["tree"].tobytes()), arrays)
 
 
 def _reads(path: Path) -> Reads:
@@ -59,20 +60,20 @@ def _reads(path: Path) -> Reads:
         return json.loads(arrays["reads"].item())
 
 
-def _pack(value: Any, arrays: dict[str, Array]) -> Any:
+def pack(value: Any, arrays: dict[str, Array]) -> Any:
     if isinstance(value, np.ndarray):
         arrays[name := str(len(arrays))] = value
         return ["array", name]
     if isinstance(value, Record):
         cls: type = type(value)
-        # A task is rebuilt from its settings, since it may hold a simulator that cannot be stored.
-        names = settings(value) if isinstance(value, Task) else annotations(cls)
-        parts = {name: _pack(getattr(value, name), arrays) for name in names}
+        # These are rebuilt from their settings, as they may hold a simulator or a library's model.
+        names = settings(value) if isinstance(value, Task | Learner) else annotations(cls)
+        parts = {name: pack(getattr(value, name), arrays) for name in names}
         return ["record", dotted_name(cls), parts]
     if isinstance(value, dict):
-        return ["dict", *(_pack(item, arrays) for item in value.items())]
+        return ["dict", *(pack(item, arrays) for item in value.items())]
     if type(value) in (list, tuple, Variable):
-        return [type(value).__name__, *(_pack(item, arrays) for item in value)]
+        return [type(value).__name__, *(pack(item, arrays) for item in value)]
     value = value.item() if isinstance(value, np.generic) else value
     if not isinstance(value, int | float | str | None):
         raise TypeError(
@@ -81,21 +82,23 @@ def _pack(value: Any, arrays: dict[str, Array]) -> Any:
     return value
 
 
-def _unpack(node: Any, arrays: Any) -> Any:
+def unpack(node: Any, arrays: Any) -> Any:
     if not isinstance(node, list):
         return node
     kind, *rest = node
     if kind == "array":
         return arrays[rest[0]]
     if kind != "record":
-        items = [_unpack(item, arrays) for item in rest]
+        items = [unpack(item, arrays) for item in rest]
         return {"dict": dict, "list": list, "tuple": tuple, "Variable": Variable._make}[kind](items)  # type: ignore[operator]
-    name, parts = rest[0], {key: _unpack(item, arrays) for key, item in rest[1].items()}
+    name, parts = rest[0], {key: unpack(item, arrays) for key, item in rest[1].items()}
     if name not in RECORDS and is_ours(name):
         import_module(name.rpartition(".")[0])
-    cls = RECORDS[name]
-    if issubclass(cls, Task):
+    cls: Any = RECORDS[name]
+    if issubclass(cls, Task | Learner):
         return cls(**parts)
+    if parts.keys() != {each.name for each in fields(cls)}:
+        raise ValueError(f"{name} has other fields now")
     record = object.__new__(cls)
     vars(record).update(parts)
     return record

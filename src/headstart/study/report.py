@@ -53,7 +53,9 @@ def gather(store: Store, manifest: Manifest) -> Results:
         stored = store.outcomes(arm.key)
         if wanted := {r: stored[r] for r in sorted(stored) if r < arm.replicates}:
             outcomes[arm.label] = wanted
-    return Results(manifest, outcomes)
+    results = Results(manifest, outcomes)
+    results.folder = store.folder
+    return results
 
 
 def write_files(results: Results, folder: Path) -> list[Path]:

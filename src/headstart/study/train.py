@@ -18,7 +18,8 @@ from headstart.core.compile.compiler import stop_when
 from headstart.core.errors import explain
 from headstart.core.fingerprint import REACHES, held
 from headstart.core.reads import Reads, changed_meanwhile, conflicts, recording, refresh
-from headstart.core.records import Outcome, identity
+from headstart.core.records import Outcome, identity, parts
+from headstart.learners.base import Learner
 from headstart.pipeline import Arm
 from headstart.store.results import Store
 from headstart.store.sources import SourceCache
@@ -45,6 +46,9 @@ def train(jobs: list[Job], store: Store, threads: int) -> list[str]:
     firsts = deque((job, replicate) for job in jobs for replicate in job.replicates[:1])
     others = deque((job, replicate) for job in jobs for replicate in job.replicates[1:])
     total = len(firsts) + len(others)
+    learners = [part for job in jobs for part in parts(job.arm) if isinstance(part, Learner)]
+    if any(learner.uses_global_generators for learner in learners):
+        threads = 1  # threads would draw from one another's streams
     finished: deque[tuple[str, int, Outcome]] = deque()
     failures: dict[str, None] = {}
     strikes: Counter[str] = Counter()

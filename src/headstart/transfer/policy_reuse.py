@@ -19,7 +19,7 @@ import numpy as np
 
 from headstart.approximators.base import ValueFunction
 from headstart.approximators.trees import Node, indexed
-from headstart.core.compile.compiler import Buffer, Component, Constant, Local
+from headstart.core.compile.compiler import Buffer, Component, Constant, Local, jit
 from headstart.core.random import Random
 from headstart.core.records import Array, NonNegative, Probability
 from headstart.learners.prior import Prior
@@ -35,6 +35,19 @@ class Rank(Component):
 
     def run(self, function: ValueFunction, agent: int, state: Array, q: Buffer) -> None:
         function.values(agent, state, q)
+
+
+@jit
+def best_allowed(preferences: Buffer, q: Buffer, actions: int, action: int, rng: Random) -> int:
+    """The preferred action of those whose `q` is not -inf, or `action`. Ties are drawn for."""
+    best, ties = -math.inf, 0
+    for other in range(actions):
+        if q[other] != -math.inf and preferences[other] >= best:
+            ties = ties + 1 if preferences[other] == best else 1
+            best = preferences[other]
+            if ties == 1 or rng.integer(ties) == 0:
+                action = other
+    return action
 
 
 class Reuse(Prior):
@@ -77,13 +90,7 @@ class Reuse(Prior):
         self.psi *= self.decay
         if follow:
             self.library.call(self.policy, self.rank, agent, state, self.preferences)
-            best, ties = -math.inf, 0
-            for other in range(self.actions):
-                if q[other] != -math.inf and self.preferences[other] >= best:
-                    ties = ties + 1 if self.preferences[other] == best else 1
-                    best = self.preferences[other]
-                    if ties == 1 or rng.integer(ties) == 0:
-                        action = other
+            return best_allowed(self.preferences, q, self.actions, action, rng)
         return action
 
     def score(self, total: float) -> None:

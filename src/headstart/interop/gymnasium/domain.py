@@ -1,4 +1,4 @@
-"""Any Gymnasium environment with finitely many actions, as a domain.
+"""Any Gymnasium environment as a domain.
 
 The compiled loop calls into Python for each step. An environment that is certain to follow its
 transition table is played from that table instead.
@@ -102,12 +102,21 @@ class Gymnasium(Task):
         self.version = value_digest(code, classes, self.table and self.table[1:])
         self.essence = self.recipe.essence()
         self.declare_variables(self.meaning.observations)
-        self.moves = spaces.actions(self.meaning.actions)
-        usual = [f"a{i}" for i in range(len(self.moves))]
+        self.continuous_actions = spaces.is_continuous(self.meaning.actions)  # type: ignore[misc]
+        self.moves = [] if self.continuous_actions else spaces.actions(self.meaning.actions)
+        usual = [f"a{i}" for i, _ in enumerate(self.moves or spaces.ranges(self.meaning.actions))]
         self.labels = spaces.named("action_names", self.action_names, usual)
         self.mask = np.ones(len(self.moves), np.uint8)
         self.tasks: dict[str, Gymnasium] = {}  # drawn lately
         self.environment: Any = None  # made on first use, so that each copy has its own
+
+    def check_spaces(self) -> None:
+        try:
+            spaces.check_bounded(self.declared)
+            if self.continuous_actions:
+                spaces.actions(self.meaning.actions)  # it says why they cannot be listed
+        except SettingError as error:
+            raise SettingError(f"domain.{error.key}", error.problem) from None
 
     def check_repeatable(self, inner: Any) -> None:
         """Refuse a constructor that draws its table at random."""
@@ -221,6 +230,7 @@ class Gymnasium(Task):
     @interpreted
     def restart(self, seed: int) -> None:
         if self.environment is None:
+            self.check_spaces()
             self.environment = self.recipe.make()
         answer = self.environment.reset(seed=seed)
         if not (type(answer) is tuple and len(answer) == 2 and type(answer[1]) is dict):

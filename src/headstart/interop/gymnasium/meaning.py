@@ -55,6 +55,8 @@ def mismatch(target: Any, source: Any) -> str | None:
                 ". If they are grids, split both with domain.shape and source.settings.domain.shape"
             )
             return advice + grids * bool(numbered)
+    if target.continuous_actions != source.continuous_actions:
+        return f"the actions are {ours.actions} in the target, but {theirs.actions} in the source"
     if target.action_names is None and source.action_names is None:
         equal = [*spaces.ranges(ours.actions)] == [*spaces.ranges(theirs.actions)]
         if distinct or not equal:

@@ -83,7 +83,12 @@ def trial(
     environment: Any, max_steps: int | None, use_mask: bool, seed: int = 0
 ) -> Iterator[bytes]:
     """What the environment returns under random actions. `seed` changes only its own seeds."""
-    moves, rng, length = spaces.actions(environment.action_space), Random(), 0
+    space, rng, length = deepcopy(environment.action_space), Random(), 0
+    if spaces.is_continuous(space):
+        space.seed(0)
+        moves, use_mask = [space.sample() for _ in range(TRIAL_STEPS)], False
+    else:
+        moves = spaces.actions(space)
     choices, longest = moves, min(max_steps or TRIAL_EPISODE, TRIAL_EPISODE)
     for step in range(TRIAL_STEPS):
         if length:

@@ -93,15 +93,39 @@ def variables(
         low, high = bounds.get(name, (low, high))
         if max(-low, high) < UNBOUNDED and (discrete or low == high):
             low, high, discrete = (np.floor(low), np.ceil(high), True)
-        made.append(Variable(name, float(low), float(high), discrete))
-    if unbounded := [v.name for v in made if max(-v.low, v.high) >= UNBOUNDED]:
+        made.append(
+            Variable(name, max(float(low), -UNBOUNDED), min(float(high), UNBOUNDED), discrete)
+        )
+    return tuple(made)
+
+
+def check_bounded(declared: Sequence[Variable]) -> None:
+    if unbounded := [v.name for v in declared if max(-v.low, v.high) >= UNBOUNDED]:
         example = " ".join(f"'domain.bounds.{name}=[-5,5]'" for name in unbounded[:4])
         raise SettingError(
             "bounds",
             f"the observation is unbounded in {', '.join(unbounded)}, and features need a finite "
             f"range. Give the range that matters, as in {example}. Values beyond it are clipped",
         )
-    return tuple(made)
+
+
+def member(space: Any, numbers: Iterator[Any]) -> Any:
+    """The member of a space that `reader` turns into these numbers, brought within its bounds."""
+    if inner := {key: member(part, numbers) for key, part in parts(space).items()}:
+        return tuple(inner.values()) if isinstance(space, spaces.Tuple) else inner
+    if isinstance(space, spaces.Discrete):
+        return int(next(numbers))
+    array = np.fromiter(numbers, float, math.prod(space.shape)).reshape(space.shape)
+    return (array.clip(space.low, space.high) if isinstance(space, spaces.Box) else array).astype(
+        space.dtype
+    )
+
+
+def is_continuous(space: Any) -> bool:
+    """Whether a space's actions cannot be listed."""
+    found = list(ranges(space, "actions"))
+    whole = all(discrete for *_, discrete in found)
+    return not whole or math.prod(float(high - low + 1) for low, high, _ in found) > MAX_ACTIONS
 
 
 def actions(space: Any) -> list[Any]:
@@ -111,7 +135,8 @@ def actions(space: Any) -> list[Any]:
         raise SettingError(
             "id",
             f"its actions are {space}, and the learner needs discrete ones, not continuous. "
-            "To cut a Box into bins, add 'domain.wrappers=[{call:DiscretizeAction,bins:5}]'",
+            "To cut a Box into bins, add 'domain.wrappers=[{call:DiscretizeAction,bins:5}]'. "
+            "learner=sb3 takes them as they are",
         )
     if math.prod(float(high - low + 1) for low, high, _ in found) > MAX_ACTIONS:
         raise SettingError("id", f"its actions are {space}, and the limit is {MAX_ACTIONS:,}")

@@ -37,7 +37,7 @@ from headstart.learners.fitted_rmax.instances import (
     successor_room,
 )
 from headstart.learners.loop import interact
-from headstart.learners.prior import AnyPrior
+from headstart.learners.prior import AnyPrior, Prior
 
 FIRST_SWEEPS = 300  # before the first step. A model that never terminates would never converge.
 BACKUPS_A_CALL = 10_000
@@ -155,6 +155,7 @@ class RmaxAgent(Agent):
     planner: Sweeper
     backups: int
     horizon: float  # the most times that a reward can count in a return; 0 keeps max_value fixed
+    guide: Prior = field(default_factory=Prior)
     function: GridValues = field(init=False)
     q: Local[Buffer] = field(init=False)
     start: Array = field(init=False)  # the state of the last decision,
@@ -188,8 +189,11 @@ class RmaxAgent(Agent):
         planner.plan(self.backups)
         for d in range(grid.dimensions):
             self.start[d] = state[d]
-        self.action = self.exploit(task, state, rng)
+        self.action = self.guide.advise(0, state, self.q, self.exploit(task, state, rng), rng)
         return self.action
+
+    def score(self, total: float) -> None:
+        self.guide.score(total)
 
     def observe(self, reward: float, discount: float) -> None:
         self.instance[REWARD], self.instance[DISCOUNT], self.waiting = reward, discount, True
@@ -227,7 +231,7 @@ class FittedRmax(Learner):
     tolerance: Positive = 0.01
     backups: Annotated[int, Field(ge=0, le=100_000)] = 20  # from the queue, after each step
 
-    takes = ("transitions",)
+    takes = ("transitions", "guide")
     offers = ("values", "preferences", "policy", "transitions")
 
     def check(self, task: Task, approximator: Approximator) -> None:
@@ -275,6 +279,7 @@ class FittedRmax(Learner):
             planner=planner,
             backups=self.backups,
             horizon=horizon if self.max_value is None else 0.0,
+            guide=prior if isinstance(prior, Prior) else Prior(),
             actions=len(task.actions),
         )
 

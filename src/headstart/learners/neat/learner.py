@@ -27,7 +27,7 @@ from headstart.learners.neat.population import (
     PolicyNetworks,
     Population,
 )
-from headstart.learners.prior import AnyPrior
+from headstart.learners.prior import AnyPrior, Prior
 
 GENERATIONS = ("generation", "best_fitness", "mean_fitness", "species", "hidden_nodes")
 
@@ -38,6 +38,7 @@ class Trials(Agent):
     All of a task's agents share the network.
     """
 
+    guide: Prior = field(default_factory=Prior)
     networks: PolicyNetworks = field(init=False)  # the generation, and then the champion
     size: int = field(init=False, default=0)
     turn: int = field(init=False, default=0)
@@ -53,7 +54,8 @@ class Trials(Agent):
         self.size, self.turn, self.totals = len(generation), 0, np.zeros(len(generation))
 
     def act(self, task: Task, state: Array, rng: Random) -> int:
-        return self.follow(self.turn, task, state, rng)
+        action = self.follow(self.turn, task, state, rng)
+        return self.guide.advise(task.actor(), state, self.q, action, rng)
 
     def exploit(self, task: Task, state: Array, rng: Random) -> int:
         return self.follow(self.size, task, state, rng)
@@ -64,6 +66,7 @@ class Trials(Agent):
         return self.greedy(task, state, self.q, rng)
 
     def score(self, total: float) -> None:
+        self.guide.score(total)
         self.totals[self.turn] += total
         self.turn = (self.turn + 1) % self.size
 
@@ -73,8 +76,12 @@ class Neat(Genetics, Learner):
 
     episodes_per_network: Count = 5
 
-    takes = ("population", "choices")
+    takes = ("population", "choices", "guide")
     offers = ("preferences", "policy", "transitions", "population")
+
+    @property
+    def compared_episodes(self) -> int:
+        return self.population * self.episodes_per_network
 
     def check(self, task: Task, approximator: Approximator) -> None:
         require("neat", "neat")
@@ -86,7 +93,7 @@ class Neat(Genetics, Learner):
         inputs, actions = len(task.variables), len(task.actions)
         evolution = Evolution(self, inputs, actions, rng.spawn("evolution"), start)
         ranked = generation = evolution.networks()
-        agent = Trials(actions=actions)
+        agent = Trials(actions=actions, guide=prior if isinstance(prior, Prior) else Prior())
         with closing(prepare(task, agent, budget, rng)) as run:
             last, rows = run.episodes, []
             while True:

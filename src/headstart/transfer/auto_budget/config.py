@@ -8,7 +8,7 @@ from headstart.pipeline import Arm
 from headstart.transfer.auto_budget.budget import AutoBudget, check_source
 
 
-def with_auto_budget(arm: Arm, _: str) -> Arm:
+def with_auto_budget(arm: Arm, *_: object) -> Arm:
     if arm.sources and arm.budget.steps is None and not arm.budget.episodes:
         raise SettingError("source.episodes", "auto needs a target with a budget in numbers")
     # Only the length of the target's budget matters, so arms that differ otherwise share sources.

@@ -1,0 +1,3 @@
+# Hill climbing on a linear policy
+_target_: climber.Climber
+noise: 0.5

@@ -1,0 +1,1 @@
+"""Agents that train themselves on a Gymnasium environment, and Stable-Baselines3 as one."""
