@@ -43,6 +43,7 @@ source:
   steps: ${usual:null}
   episodes: ${usual:100}  # or auto, which stops when more is unlikely to pay
   transitions: ${usual:20000}  # kept for methods that learn from them
+  load: null  # saved solutions in place of learning: a file, a list of files or a folder
   settings: ${usual:{}}  # for the source, such as source.settings.learner.step_size=0.3
 
 target:
@@ -64,3 +65,4 @@ metrics:
 handlers:
   - {when: source.episodes=auto, call: headstart.transfer.auto_budget.config.with_auto_budget}
   - {when: target.pilot, call: headstart.transfer.similarity.config.with_pilot}
+  - {when: source.load, call: headstart.solutions.config.with_saved_sources}

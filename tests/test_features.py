@@ -20,6 +20,8 @@ FEATURES = [
     "mappings.master",
     "learners.neat",
     "learners.fitted_rmax",
+    "interop.agents",
+    "solutions",
 ]
 SCRIPT = """
 import importlib, pkgutil, headstart
