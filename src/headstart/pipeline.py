@@ -164,7 +164,7 @@ class Arm(Record):
 
 
 def source_steps(context: Context) -> int | None:
-    return add([source.steps for source in context.sources])
+    return add([source.cost for source in context.sources])
 
 
 def add(costs: list[int | None]) -> int | None:

@@ -132,12 +132,18 @@ def test_an_unused_source_is_free_and_a_solved_one_has_an_unknown_cost():
             model_of(context.sources[0].task)
             return Prior()
 
+    class Playing(TransferMethod):
+        def prior(self, context):
+            task = context.sources[0].task
+            Sarsa().learn(task, context.approximator, Prior(), Budget(episodes=1), context.rng)
+            return Prior()
+
     with uncompiled():
         costs = [
             arm(method, Cliff(max_steps=5, discount=0.9)).replicate(0, 1)["run"]["source_steps"][0]
-            for method in (Giving(given=Prior()), Solving())
+            for method in (Giving(given=Prior()), Solving(), Playing())
         ]
-    np.testing.assert_equal(costs, [0, np.nan])
+    np.testing.assert_equal(costs, [0, np.nan, np.nan])
 
 
 def test_a_refusal_says_what_is_missing():

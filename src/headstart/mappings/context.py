@@ -13,7 +13,7 @@ from headstart.core.fingerprint import is_ours
 from headstart.core.mapping import Mapping
 from headstart.core.model import Model, has_model
 from headstart.core.random import Random
-from headstart.core.records import Record, Table, stack
+from headstart.core.records import Array, Record, Table, stack
 from headstart.core.task import Task
 from headstart.learners.agent import RandomAgent
 from headstart.learners.base import Budget, Experience, Learner, in_words
@@ -36,16 +36,29 @@ class Source(Record):
     steps: int | None = field(init=False, default=0)
     diverged: bool = field(init=False, default=False)
     learned: Experience | None = field(init=False, default=None)
+    played: bool = field(init=False, default=False)
 
     def __post_init__(self) -> None:
-        if has_model(self.task):
-            real, self.task = self.task.model, copy(self.task)  # type: ignore[attr-defined]
+        original, self.task = self.task, copy(self.task)
+
+        def blank_state() -> Array:  # playing a task begins with this
+            self.played = True
+            return original.blank_state()
+
+        vars(self.task)["blank_state"] = blank_state
+        if has_model(original):
+            real = original.model  # type: ignore[attr-defined]
 
             def model() -> Model:
                 self.steps = None
                 return real()
 
             vars(self.task)["model"] = model
+
+    @property
+    def cost(self) -> int | None:
+        """`steps`, or unknown if a method played the task itself and counted none."""
+        return None if self.played and not self.steps else self.steps
 
     @property  # in Python 3.11 a cached_property would let only one thread at a time learn
     def experience(self) -> Experience:
