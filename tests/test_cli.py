@@ -3,6 +3,7 @@ import signal
 import subprocess
 import sys
 import time
+from functools import partial
 
 import pandas as pd
 import pytest
@@ -63,7 +64,8 @@ def test_report_redraws_without_training(main, run, folders, tmp_path):
 def test_a_stopped_run_keeps_what_it_finished(run, folders, tmp_path, how, code):
     words = ["domain=gridworld", "domain.size=100", "target.steps=3e6", "threads=1"]
     command = [*COMMAND, *words, *folders, "replicates=5000"]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+    heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # a background shell ignores it
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, preexec_fn=heed) as process:
         while process.poll() is None and not list(tmp_path.glob("outputs/results/*/*.npz")):
             time.sleep(0.05)
         process.send_signal(how)
