@@ -9,9 +9,8 @@ from omegaconf import DictConfig
 import headstart
 
 
-@hydra.main(
-    config_path=".", config_name="config", version_base="1.3"
-)  # on Hydra 1.4, omit the base
+# On Hydra 1.4, leave out `version_base`.
+@hydra.main(config_path=".", config_name="config", version_base="1.3")
 def main(cfg: DictConfig) -> None:
     task = hydra.utils.instantiate(cfg.domain)
     print(f"{cfg.note}: {type(task).__name__}, with step size {cfg.learner.step_size}")
