@@ -30,7 +30,7 @@ def test_the_study_keeps_the_contracts(capsys):
     with uncompiled():
         for info, planned in zip(plan.manifest.arms, plan.arms, strict=True):
             check_arm(info.label, planned.built.arm, steps=100)
-    assert capsys.readouterr().out.count("  ok  ") == 3 + 4 * 2
+    assert capsys.readouterr().out.count("  ok  ") == 3 + 5 * 2
 
 
 def test_the_tutorials_method_compiles_and_then_does_the_same(capsys):
