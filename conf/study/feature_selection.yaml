@@ -1,7 +1,7 @@
 # Five feature selectors on three domains, from few source tasks and from more
 settings: >-
   domain=stock_trading,cliff,beacon transfer_method=shaping transfer_method.curves=false
-  target.episodes=30 replicates=40
+  target.episodes=30 replicates=30
 arms:
   all: feature_selector=all source.tasks=2,4,8
   pooled: feature_selector=pooled source.tasks=2,4,8

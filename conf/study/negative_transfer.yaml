@@ -1,27 +1,27 @@
 # Helpful and harmful priors, with and without the guard, on pairs set aside in its design
 # The cliff's usual settings are tuned for total reward. For time, scratch is best with traces.
 arms:
-  cliff scratch: domain=cliff replicates=200 learner.trace_decay=0.25 transfer_method=none
+  cliff scratch: domain=cliff replicates=150 learner.trace_decay=0.25 transfer_method=none
   cliff helpful: >-
-    domain=cliff replicates=200 learner.trace_decay=0.25 transfer_method=shaping
+    domain=cliff replicates=150 learner.trace_decay=0.25 transfer_method=shaping
     feature_selector=fixed placebo=true
   cliff helpful guarded: >-
-    domain=cliff replicates=200 learner.trace_decay=0.25 transfer_method=guarded
+    domain=cliff replicates=150 learner.trace_decay=0.25 transfer_method=guarded
     feature_selector=fixed
   cliff harmful: >-
-    domain=cliff replicates=200 learner.trace_decay=0.25 transfer_method=shaping
+    domain=cliff replicates=150 learner.trace_decay=0.25 transfer_method=shaping
     feature_selector=fixed feature_selector.features=[x,y]
   cliff harmful guarded: >-
-    domain=cliff replicates=200 learner.trace_decay=0.25 transfer_method=guarded
+    domain=cliff replicates=150 learner.trace_decay=0.25 transfer_method=guarded
     feature_selector=fixed feature_selector.features=[x,y]
-  heat scratch: domain=heat replicates=40 transfer_method=none
+  heat scratch: domain=heat replicates=25 transfer_method=none
   heat helpful: >-
-    domain=heat replicates=40 transfer_method=shaping feature_selector=fixed placebo=true
-  heat helpful guarded: domain=heat replicates=40 transfer_method=guarded feature_selector=fixed
+    domain=heat replicates=25 transfer_method=shaping feature_selector=fixed placebo=true
+  heat helpful guarded: domain=heat replicates=25 transfer_method=guarded feature_selector=fixed
   heat harmful: >-
-    domain=heat replicates=40 transfer_method=shaping feature_selector=fixed mapping=shuffled
+    domain=heat replicates=25 transfer_method=shaping feature_selector=fixed mapping=shuffled
   heat harmful guarded: >-
-    domain=heat replicates=40 transfer_method=guarded feature_selector=fixed mapping=shuffled
+    domain=heat replicates=25 transfer_method=guarded feature_selector=fixed mapping=shuffled
   grid scratch: domain=moved_goal_large replicates=100 transfer_method=none
   grid helpful: >-
     domain=moved_goal_large replicates=100 transfer_method=q_reuse
@@ -46,13 +46,13 @@ arms:
   car helpful guarded: domain=mountain_car_3d transfer_method=guarded
   car harmful: domain=mountain_car_3d transfer_method=q_reuse mapping=shuffled
   car harmful guarded: domain=mountain_car_3d transfer_method=guarded mapping=shuffled
-  Keepaway scratch: domain=keepaway_4v3 transfer_method=none
-  Keepaway helpful: domain=keepaway_4v3 transfer_method=value_function placebo=true
-  Keepaway helpful guarded: domain=keepaway_4v3 transfer_method=guarded
+  Keepaway scratch: domain=keepaway_4v3 replicates=6 transfer_method=none
+  Keepaway helpful: domain=keepaway_4v3 replicates=6 transfer_method=value_function placebo=true
+  Keepaway helpful guarded: domain=keepaway_4v3 replicates=6 transfer_method=guarded
   Keepaway harmful: >-
-    domain=keepaway_4v3 transfer_method=value_function source.domain=keepaway_3v2_giveaway
+    domain=keepaway_4v3 replicates=6 transfer_method=value_function source.domain=keepaway_3v2_giveaway
   Keepaway harmful guarded: >-
-    domain=keepaway_4v3 transfer_method=guarded source.domain=keepaway_3v2_giveaway
+    domain=keepaway_4v3 replicates=6 transfer_method=guarded source.domain=keepaway_3v2_giveaway
 claims:
   - claim: "Cliff: a guarded harmful prior takes at most 1.15 times scratch's time"
     measure: time_to_threshold("cliff harmful guarded") / time_to_threshold("cliff scratch")

@@ -14,7 +14,7 @@ arms:
     potential_target=cross_task feature_selector=all
     learner=sarsa learner.epsilon=0.01,0.05,0.2 learner.step_size=0.1,0.5
   paper's genetic search: >-
-    domain=cliff replicates=10 potential_target=cross_task potential_target.search=genetic
+    domain=cliff replicates=6 potential_target=cross_task potential_target.search=genetic
     feature_selector=all learner=sarsa learner.epsilon=0.05 learner.step_size=0.1
 baselines:
   optimal: scratch

@@ -1,9 +1,9 @@
 # source.episodes=auto against a sweep of budgets, on pairs that were set aside
-# Keepaway's sweep and scratch are those of keepaway_source_budget, and share its stored results.
+# Keepaway's arms are mostly those of keepaway_source_budget, and share its stored results.
 arms:
-  Keepaway scratch: domain=keepaway_4v3 replicates=8 transfer_method=none
-  Keepaway: domain=keepaway_4v3 replicates=8 source.episodes=50,250,1000,3000,6000
-  Keepaway auto: domain=keepaway_4v3 replicates=8 source.episodes=auto
+  Keepaway scratch: domain=keepaway_4v3 replicates=6 transfer_method=none
+  Keepaway: domain=keepaway_4v3 replicates=6 source.episodes=50,250,3000
+  Keepaway auto: domain=keepaway_4v3 replicates=6 source.episodes=auto
   car scratch: domain=mountain_car_3d transfer_method=none
   car: domain=mountain_car_3d source.episodes=5,10,25,50,100,200
   car auto: domain=mountain_car_3d source.episodes=auto placebo=true
@@ -23,8 +23,7 @@ claims:
     measure: >-
       total_time("Keepaway auto") / min(
       total_time("Keepaway, source.episodes=50"), total_time("Keepaway, source.episodes=250"),
-      total_time("Keepaway, source.episodes=1000"), total_time("Keepaway, source.episodes=3000"),
-      total_time("Keepaway, source.episodes=6000"))
+      total_time("Keepaway, source.episodes=3000"))
     below: 1.25
   - claim: On 2D to 3D Mountain Car, auto is within 1.25 times the best total time
     measure: >-

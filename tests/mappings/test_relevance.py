@@ -156,3 +156,11 @@ def test_bad_input_is_refused(change, message):
 def test_an_unknown_feature_is_named():
     with pytest.raises(HeadstartError, match="unknown feature 'x3'"):
         relevance.exact(task_values(*EXAMPLES["A"]), ["x3"], 1)
+
+
+@pytest.mark.parametrize("tasks", [4, 5, 8, 64])
+def test_the_exponentials_interval_holds_the_limit_of_1_over_k_only_from_four_tasks(tasks):
+    k = relevance.usual_lengths(tasks)
+    limit, _ = relevance.exponential(k, 1 / np.array(k), 0.99)
+    assert limit.value > 0.05
+    assert (limit.low < 0) == (tasks == 4)
