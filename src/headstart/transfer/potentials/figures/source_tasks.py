@@ -32,6 +32,9 @@ def draw(results: Results, sheet: Sheet) -> None:
             name: {tasks: measure(results, arm) for tasks, arm in sorted(arms.items())}
             for name, arms in lines.items()
         }
+        if all(np.isnan(mean) for line in points.values() for mean, *_ in line.values()):
+            axes.set_axis_off()  # this domain does not say which features are right
+            continue
         sheet.key |= _plot(axes, points, names)
         axes.set(xlabel="Source tasks", ylabel=label)
         sheet.title(axes, title)
