@@ -7,4 +7,4 @@ defaults:
 types: [1, 2, 3, 4]
 usual:
   source: {domain: job_scheduling_2_types}
-  threshold: {value: -6500}
+  threshold: {value: -6000}

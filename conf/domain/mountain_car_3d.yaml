@@ -20,9 +20,9 @@ usual:
   with:
     q_reuse: &from_values
       learner: {step_size: 0.1, trace_decay: 0.85, initial_value: 0}
-      approximator: {tiles: 6}
+      approximator: {tilings: 14, tiles: 6}
     shaping: *from_values
     max_q_init: *from_values
     value_function:
       <<: *from_values
-      approximator: {tiles: 8}  # the source's, so that the weights line up
+      approximator: {tilings: 14, tiles: 8}  # the source's, so that the weights line up

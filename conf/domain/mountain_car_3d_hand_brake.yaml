@@ -5,9 +5,10 @@ defaults:
 _target_: headstart.domains.hand_brake.HandBrake3D
 usual:
   # Scratch and Q-value reuse were tuned with equal effort: see docs/mappings.md.
-  learner: {step_size: 0.6, trace_decay: 0.85, initial_value: 0}
+  learner: {step_size: 0.6, initial_value: 0}
+  approximator: {tilings: 64, tiles: 1}
   source: {domain: mountain_car_hand_brake, episodes: 500}
-  threshold: {value: -250}
+  threshold: {value: -300}
   with:
     q_reuse:
       learner: {step_size: 0.6}

@@ -3,6 +3,8 @@ defaults: [mountain_car_3d, _self_]
 power: 0.0007
 max_steps: 500
 usual:
+  learner: {step_size: 0.4, trace_decay: 0.98, initial_value: 0}  # see docs/timbrel.md
+  approximator: {tiles: 3}
   source: {domain: mountain_car_low_power}
-  threshold: {value: -400}
+  threshold: {value: -300}
   metrics: {floor: -500}

@@ -15,6 +15,8 @@ usual:
       source: {episodes: 25}
       target: {steps: 15000}
       threshold: {window: 5}
+    mountain_car_3d*:  # tuned for learning from scratch: see docs/timbrel.md
+      learner: {breadth: 0.22, known: 3.0}
     knight_joust:
       learner: {max_value: 520}
       target: {episodes: 2000}

@@ -15,18 +15,21 @@ usual:
   source: {episodes: 2500}
   target: {episodes: 5000, evaluate_every: null}
   threshold: {window: 250}
-  with:
+  with:  # tuned for learning from scratch: see docs/policy_transfer.md and docs/representations.md
     mountain_car*:
-      target: {steps: null}
+      learner: {population: 5, episodes_per_network: 1}
+      source: {episodes: 300}
+      target: {steps: null, episodes: 200}
+      threshold: {window: 10}
     job_scheduling*:
-      learner: {population: 30, mutation_power: 0.125}
+      learner: {population: 10, episodes_per_network: 1}
       source: {episodes: 750}
-      target: {episodes: 2250}
-      threshold: {window: 150}
+      target: {episodes: 600}
+      threshold: {window: 50}
     keepaway_*:
-      learner: {episodes_per_network: 4, mutation_power: 0.15}
-      source: {episodes: 12000}
-      target: {steps: 288000}
+      learner: {population: 20, episodes_per_network: 1, mutation_power: 0.15}
+      source: {episodes: 3000}
+      target: {steps: 180000}
       threshold: {value: 6, window: 400}
       metrics: {window: 200}
     keepaway_3v2*:

@@ -1,65 +1,74 @@
-# Every method on the same tasks: three 2D Mountain Cars of varying power, to the 3D car
-# Learning episodes are scored, since greedy ones would take no advice. The step size 1.2 is the
-# best of 0.2, 0.4, 0.8, 1.2 and 1.6 for each Sarsa arm, or within 5% of it, on other seeds.
+# Every method on one pair of tasks, by mean return: three 2D cars with stronger engines, to the 3D car
+# The sources differ enough from the target that no method starts near the best return.
 settings: >-
-  domain=mountain_car_3d mapping.which=per_plane
-  source.tasks=3 source.settings.domain.power_spread=0.3 source.transitions=20000
-  target.episodes=300 target.evaluate_every=null threshold.window=10
+  domain=mountain_car_3d mapping.which=per_plane placebo=true
+  source.domain=mountain_car_high_power source.tasks=3 source.settings.domain.power_spread=0.3
+  source.transitions=20000 target.steps=50000 threshold.value=-250 threshold.window=10
 arms:
-  scratch: transfer_method=none learner.step_size=1.2
-  value_function: transfer_method=value_function learner.step_size=1.2
-  q_reuse: transfer_method=q_reuse learner.step_size=1.2
-  shaping: transfer_method=shaping learner.step_size=1.2
-  max_q_init: transfer_method=max_q_init learner.step_size=1.2
-  rules: transfer_method=rules learner.step_size=1.2
-  representation: transfer_method=representation learner.step_size=1.2
-  policy_reuse: transfer_method=policy_reuse learner.step_size=1.2
-  R-max scratch: learner=fitted_rmax transfer_method=none
-  timbrel: learner=fitted_rmax transfer_method=timbrel source.episodes=100
-  NEAT scratch: learner=neat transfer_method=none learner.population=30 learner.episodes_per_network=1
-  policy: >-
-    learner=neat transfer_method=policy learner.population=30 learner.episodes_per_network=1
-    source.learner=neat source.episodes=300
-  scratch again: transfer_method=none learner.step_size=1.2  # gives the controls their own panel
-  max_q_init shuffled: transfer_method=max_q_init learner.step_size=1.2 mapping=shuffled
-  policy_reuse shuffled: transfer_method=policy_reuse learner.step_size=1.2 mapping=shuffled
+  scratch: >-
+    transfer_method=none learner.initial_value=0 approximator.tiles=1 approximator.tilings=64
+  value_function: >-
+    transfer_method=value_function learner.initial_value=0
+    learner.step_size=0.3 learner.trace_decay=0.95 approximator.tiles=2
+  q_reuse: >-
+    transfer_method=q_reuse learner.initial_value=0
+    learner.step_size=0.8 learner.trace_decay=0.85 approximator.tiles=2
+  shaping: >-
+    transfer_method=shaping learner.initial_value=0
+    learner.step_size=0.8 learner.trace_decay=0.85 approximator.tiles=2
+  max_q_init: >-
+    transfer_method=max_q_init learner.initial_value=0
+    learner.step_size=0.8 learner.trace_decay=0.85 approximator.tiles=2
+  rules: >-
+    transfer_method=rules learner.initial_value=0
+    learner.step_size=0.8 learner.trace_decay=0.95 approximator.tiles=6
+  representation: >-
+    transfer_method=representation learner.initial_value=0
+    learner.step_size=0.8 learner.trace_decay=0.85 approximator.tiles=4
+  policy_reuse: >-
+    transfer_method=policy_reuse learner.initial_value=0
+    learner.step_size=0.3 learner.trace_decay=0.85 approximator.tiles=2
+  R-max scratch: learner=fitted_rmax transfer_method=none replicates=8
+  timbrel: learner=fitted_rmax transfer_method=timbrel source.episodes=100 replicates=8
+  NEAT scratch: learner=neat transfer_method=none
+  policy: learner=neat transfer_method=policy source.learner=neat
 baselines:
-  max_q_init shuffled: scratch again
-  policy_reuse shuffled: scratch again
+  value_function: scratch
+  q_reuse: scratch
+  shaping: scratch
+  max_q_init: scratch
+  rules: scratch
+  representation: scratch
+  policy_reuse: scratch
 claims:
-  - claim: value_function reaches -300 in fewer steps than scratch, with its sources counted (ratio)
-    measure: total_time("value_function") / total_time("scratch")
-    below: 1
-  - claim: q_reuse reaches -300 in fewer steps than scratch, with its sources counted (ratio)
-    measure: total_time("q_reuse") / total_time("scratch")
-    below: 1
-  - claim: shaping reaches -300 in fewer steps than scratch, with its sources counted (ratio)
-    measure: total_time("shaping") / total_time("scratch")
-    below: 1
-  - claim: max_q_init reaches -300 in fewer steps than scratch, with its sources counted (ratio)
-    measure: total_time("max_q_init") / total_time("scratch")
-    below: 1
-  - claim: rules reaches -300 in fewer steps than scratch, with its sources counted (ratio)
-    measure: total_time("rules") / total_time("scratch")
-    below: 1
-  - claim: representation reaches -300 in fewer steps than scratch, with its sources counted (ratio)
-    measure: total_time("representation") / total_time("scratch")
-    below: 1
-  - claim: policy_reuse reaches -300 in fewer steps than scratch, with its sources counted (ratio)
-    measure: total_time("policy_reuse") / total_time("scratch")
-    below: 1
-  - claim: timbrel reaches -300 in fewer target steps than Fitted R-max alone (ratio)
-    measure: time_to_threshold("timbrel") / time_to_threshold("R-max scratch")
-    below: 1
-  - claim: policy starts ahead of NEAT alone (return in the first 10 episodes, difference)
-    measure: initial_performance("policy") - initial_performance("NEAT scratch")
+  - claim: Value function transfer beats scratch and its placebo (gap in mean return to the better)
+    measure: area("value_function") - max(area("scratch"), area("value_function placebo"))
     above: 0
-  - claim: The gain of max_q_init needs the right mapping (ratio of times to a shuffled one's)
-    measure: time_to_threshold("max_q_init") / time_to_threshold("max_q_init shuffled")
-    below: 1
-  - claim: The gain of policy_reuse needs the right mapping (ratio of times to a shuffled one's)
-    measure: time_to_threshold("policy_reuse") / time_to_threshold("policy_reuse shuffled")
-    below: 1
-  - claim: Fitted R-max alone needs fewer steps than Sarsa with q_reuse and its sources (ratio)
-    measure: total_time("R-max scratch") / total_time("q_reuse")
-    below: 1
+  - claim: Q-value reuse beats scratch and its placebo (gap in mean return to the better)
+    measure: area("q_reuse") - max(area("scratch"), area("q_reuse placebo"))
+    above: 0
+  - claim: Shaping beats scratch and its placebo (gap in mean return to the better)
+    measure: area("shaping") - max(area("scratch"), area("shaping placebo"))
+    above: 0
+  - claim: MaxQInit beats scratch and its placebo (gap in mean return to the better)
+    measure: area("max_q_init") - max(area("scratch"), area("max_q_init placebo"))
+    above: 0
+  - claim: Rule transfer beats scratch and its placebo (gap in mean return to the better)
+    measure: area("rules") - max(area("scratch"), area("rules placebo"))
+    above: 0
+  - claim: Representation transfer beats scratch and its placebo (gap in mean return to the better)
+    measure: area("representation") - max(area("scratch"), area("representation placebo"))
+    above: 0
+  - claim: Policy reuse beats scratch and its placebo (gap in mean return to the better)
+    measure: area("policy_reuse") - max(area("scratch"), area("policy_reuse placebo"))
+    above: 0
+  - claim: TIMBREL beats R-max scratch and its placebo (gap in mean return to the better)
+    measure: area("timbrel") - max(area("R-max scratch"), area("timbrel placebo"))
+    above: 0
+  - claim: Policy transfer beats NEAT scratch and its placebo (gap in mean return to the better)
+    measure: area("policy") - max(area("NEAT scratch"), area("policy placebo"))
+    above: 0
+figures:
+  - kind: learning_curves
+    name: sarsa
+    arms: [scratch, value_function, q_reuse, rules, representation, policy_reuse]

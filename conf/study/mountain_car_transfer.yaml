@@ -1,38 +1,42 @@
-# 2D to 3D Mountain Car by Q-value reuse, at the paper's settings and at tuned ones
-settings: domain=mountain_car_3d
+# 2D to 3D Mountain Car by Q-value reuse, with each arm tuned, and at the paper's settings
+settings: placebo=true
 arms:
-  paper scratch: >-
-    transfer_method=none learner.step_size=0.2 learner.epsilon=0.5 approximator.clear_traces=true
-  paper q_reuse: >-
-    transfer_method=q_reuse learner.step_size=0.2 learner.epsilon=0.5 approximator.clear_traces=true
-    source.settings.approximator.clear_traces=true
-  tuned scratch: transfer_method=none
-  tuned q_reuse: transfer_method=q_reuse
-  tuned shuffled: transfer_method=q_reuse mapping=shuffled
+  scratch: domain=mountain_car_3d transfer_method=none replicates=100
+  reuse: domain=mountain_car_3d transfer_method=q_reuse replicates=100
+  paper scratch: domain=mountain_car_3d_paper transfer_method=none
+  paper reuse: domain=mountain_car_3d_paper transfer_method=q_reuse
+labels:
+  reuse: Q-value reuse
+  reuse placebo: Placebo
+  paper reuse: Paper Q-value reuse
+  paper reuse placebo: Paper placebo
 claims:
-  - claim: Scratch is still far from the goal around episode 100 (within 25% of the paper)
+  - claim: Q-value reuse reaches -210 sooner than scratch and its placebo (ratio of steps to the faster)
+    measure: >-
+      time_to_threshold("reuse")
+      / min(time_to_threshold("scratch"), time_to_threshold("reuse placebo"))
+    below: 1
+  - claim: It saves steps over scratch when the source's are counted (ratio of total times)
+    measure: total_time("reuse") / total_time("scratch")
+    below: 1
+  - claim: At the paper's settings, it holds -300 sooner than scratch and its placebo (ratio of steps to the faster)
+    measure: >-
+      time_to_hold("paper reuse")
+      / min(time_to_hold("paper scratch"), time_to_hold("paper reuse placebo"))
+    below: 1
+  - claim: At the paper's settings, scratch is far from the goal at episode 100 (return, within 25%)
     published: about -3,600
     measure: performance("paper scratch", 91, 100)
     above: -4500
     below: -2700
-  - claim: Scratch has reached its plateau by episode 550 (within 25% of the paper)
+  - claim: At the paper's settings, scratch is on its plateau by episode 550 (return, within 25%)
     published: about -250
     measure: performance("paper scratch", 541, 550)
     above: -312.5
     below: -187.5
-  - claim: At the paper's settings, Q-value reuse is on the plateau by episode 100
+  - claim: At the paper's settings, Q-value reuse is on the plateau by episode 100 (return, within 25%)
     published: about -250
-    measure: performance("paper q_reuse", 91, 100)
+    measure: performance("paper reuse", 91, 100)
     above: -312.5
-  - claim: At the paper's settings, Q-value reuse holds -300 sooner than scratch (ratio of times)
-    measure: time_to_hold("paper q_reuse") / time_to_hold("paper scratch")
-    below: 1
-  - claim: With each arm tuned, Q-value reuse holds -300 in under a tenth of scratch's steps
-    measure: time_to_hold("tuned q_reuse") / time_to_hold("tuned scratch")
-    below: 0.1
-  - claim: It still saves steps when the source's are counted (ratio of total times)
-    measure: total_time("tuned q_reuse") / total_time("tuned scratch")
-    below: 1
-  - claim: The gain needs the right mapping (ratio of times, hand-coded to shuffled)
-    measure: time_to_threshold("tuned q_reuse") / time_to_threshold("tuned shuffled")
-    below: 1
+figures:
+  - {kind: learning_curves, name: headline, arms: [scratch, reuse, reuse placebo], width: column}

@@ -19,7 +19,9 @@ usual:
           source: {approximator: separate_tiles}
         rbf: &from_tiles
           source: {approximator: tiles}
-        network: *from_tiles
+        network:
+          source: {domain: mountain_car_paper, approximator: tiles}
+          learner: {step_size: 0.01, trace_decay: 0.85}
     keepaway_3v2*:
       with:
         tiles:

@@ -3,5 +3,6 @@ _target_: headstart.learners.fitted_rmax.timbrel.Timbrel
 most_borrowed: 20  # instances, for one action at one point
 usual:
   with:
-    mountain_car_3d*:  # an instance must say which plane a push acts in
-      mapping: {which: per_plane}
+    mountain_car_3d*:
+      mapping: {which: per_plane}  # an instance must say which plane a push acts in
+      learner: {breadth: 0.1, known: 1.0}  # tuned like scratch's: see docs/timbrel.md
