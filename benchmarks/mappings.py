@@ -72,7 +72,7 @@ def planted_shuffles() -> None:
 
 if __name__ == "__main__":
     for mapping in ("master", "master_paper", "classifier"):
-        compare("mountain_car_3d", mapping, "mountain_car_3d", learn_source=True)
+        compare("mountain_car_3d", mapping, "mountain_car_3d_paper", learn_source=True)
     for keepers in range(4, 8):
         compare(f"keepaway_{keepers}v{keepers - 1}", "master", "keepaway_4v3")
     planted_shuffles()

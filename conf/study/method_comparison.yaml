@@ -3,7 +3,7 @@
 settings: >-
   domain=mountain_car_3d mapping.which=per_plane placebo=true
   source.domain=mountain_car_high_power source.tasks=3 source.settings.domain.power_spread=0.3
-  source.transitions=20000 target.steps=50000 threshold.value=-250 threshold.window=10
+  source.transitions=20000 target.steps=50000 threshold.value=-250 threshold.window=10 replicates=20
 arms:
   scratch: >-
     transfer_method=none learner.initial_value=0 approximator.tiles=1 approximator.tilings=64
@@ -28,8 +28,8 @@ arms:
   policy_reuse: >-
     transfer_method=policy_reuse learner.initial_value=0
     learner.step_size=0.3 learner.trace_decay=0.85 approximator.tiles=2
-  R-max scratch: learner=fitted_rmax transfer_method=none replicates=8
-  timbrel: learner=fitted_rmax transfer_method=timbrel source.episodes=100 replicates=8
+  R-max scratch: learner=fitted_rmax transfer_method=none replicates=6
+  timbrel: learner=fitted_rmax transfer_method=timbrel source.episodes=100 replicates=6
   NEAT scratch: learner=neat transfer_method=none
   policy: learner=neat transfer_method=policy source.learner=neat
 baselines:

@@ -7,7 +7,7 @@ arms:
   learned: mapping=master placebo=true
   heuristic: learner=hand_coded transfer_method=none target.episodes=600 threshold.window=50
   4v3 scratch: domain=keepaway_4v3 transfer_method=none
-  # Keepaway is dear, so one placebo serves all three: unselected networks stay so under any mapping.
+  # Keepaway is slow to run, so the three mappings share the full one's placebo.
   4v3 full: domain=keepaway_4v3 mapping=hand_coded placebo=true
   4v3 partial: domain=keepaway_4v3 mapping=partial
   4v3 learned: domain=keepaway_4v3 mapping=master

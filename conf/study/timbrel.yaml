@@ -1,7 +1,7 @@
 # TIMBREL with Fitted R-max, from three 2D Mountain Cars to the low-power 3D car
 settings: >-
   domain=mountain_car_3d_low_power learner=fitted_rmax transfer_method=timbrel
-  placebo=true replicates=15
+  placebo=true replicates=12
 arms:
   scratch: transfer_method=none
   low power: source.domain=mountain_car_low_power
