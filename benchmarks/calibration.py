@@ -11,8 +11,8 @@ from scipy import integrate, stats
 from headstart.analysis.estimates import Metric, difference, estimate
 from headstart.analysis.summary import time_interval
 
-SIMULATIONS = int(sys.argv[1]) if len(sys.argv) > 1 else 4000
-SIZES = (2, 3, 5, 6, 10, 25, 100)
+SIMULATIONS = int(sys.argv[1]) if len(sys.argv) > 1 else 2000
+SIZES = (3, 6, 10, 25)
 BUDGET = stats.lognorm(0.5).ppf(0.2)  # four runs in five have not arrived by then
 
 

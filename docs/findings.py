@@ -54,8 +54,7 @@ def works():
         study, figure = row["study"], row["ours"]
         if not (ROOT / "plots" / study / figure).exists():
             raise SystemExit(f"docs/works.csv names plots/{study}/{figure}, which does not exist")
-        ours = f"[{figure}](../plots/{study}/{figure})" if study else "none"
-        command = f"`headstart study={study}`" if study else ""
+        ours, command = f"[{figure}](../plots/{study}/{figure})", f"`headstart study={study}`"
         lines.append([row["work"], text(row["published"]), ours, command])
     return table(["Work", "Its figure, table or result", "Ours", "Command"], lines)
 
@@ -131,6 +130,9 @@ def page():
         "published settings. The others are compared with a tuned baseline.",
         "",
         "## From the two works to ours",
+        "",
+        "We worked from the abstract, notes and appendices of Snel & Whiteson's article, and from "
+        "the slides of Taylor's defence, so the rows cite those and not numbered figures.",
         "",
     ]
     return "\n".join(head + works() + overview() + [x for s in STUDIES for x in section(s)])
