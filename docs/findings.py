@@ -82,6 +82,8 @@ def overview():
     lines += [
         "## What was only optimism",
         "",
+        "A tuned baseline already has its best initial value, so most of what optimism gives is "
+        "not counted as a gain. "
         f"{real.total()} arms beat their baseline and have a "
         f"[placebo](statistics.md#is-it-knowledge). {real[True]} of them beat the placebo too. "
         f"These {real[False]} do not clearly beat it, so the level of the values or the way of "
