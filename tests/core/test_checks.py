@@ -159,3 +159,25 @@ def test_a_learner_with_sound_logs_passes(capsys):
     with uncompiled():
         check_arm("sound", arm, steps=9)
     assert "ok    logs the episodes" in capsys.readouterr().out
+
+
+class Striding(Task):
+    stride: float = 1.0
+    start: float = 0.0
+
+    variables = (Variable("x", 0, 9, discrete=True),)
+    actions = ("go", "also go")
+
+    def reset(self, state, rng):
+        state[:] = np.full(1, self.start)
+
+    def step(self, state, action, rng):
+        state[0] += self.stride
+        return -1.0, state[0] >= 4
+
+
+def test_a_state_of_integers_takes_whole_floats_and_refuses_a_fraction():
+    assert play(Striding(stride=2.0)).episodes["steps"].tolist() == [2, 2]
+    for task in (Striding(stride=1.5), Striding(start=0.5)):
+        with pytest.raises(ValueError, match="cannot hold a fraction"):
+            play(task)

@@ -9,7 +9,9 @@ from typing import Any
 
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
+from numba.core.rewrites import Rewrite, register_rewrite
 
+from headstart.core.compile.fractions import check_writes_to_state
 from headstart.core.fingerprint import is_ours
 
 
@@ -31,6 +33,19 @@ class _HelperCompiler(Compiler):
     def compile_extra(self, function: Any) -> Any:
         self.state.library = _HelperLibrary(self.state.targetctx.codegen(), function.__qualname__)
         return super().compile_extra(function)
+
+
+@register_rewrite("before-inference")
+class _CheckUsersWrites(Rewrite):
+    def __init__(self, state: Any) -> None:
+        # numba tries this on all that it compiles, other libraries' code included.
+        linked = isinstance(state.get("library"), _HelperLibrary) and "func_id" in state
+        self.wanted = linked and not is_ours(state.func_id.modname)
+
+    def match(self, function: Any, block: Any, typemap: Any, calltypes: Any) -> bool:
+        if self.wanted:
+            check_writes_to_state(block)
+        return False  # the block is changed in place
 
 
 class _HelperLibrary(JITCodeLibrary):
