@@ -32,7 +32,11 @@ def test_tiles_of_other_widths_are_refused_before_any_work():
 
 def test_a_run_films_its_first_replicate(run, tmp_path):
     transfer = ("transfer_method=value_function", "source.episodes=30", "placebo=false")
-    results = run(*BRIEF, *transfer, "figures=true")
+    short = (
+        "domain.max_steps=30",
+        "source.settings.domain.max_steps=30",
+    )  # frames are slow to draw
+    results = run(*BRIEF, *transfer, *short, "figures=true")
     frames = results.tables["frames"]
     assert set(frames.replicate) == {0} and frames.arm.nunique() == 2
     with Image.open(tmp_path / "plots/keepaway_3v2/episode_scratch.gif") as film:

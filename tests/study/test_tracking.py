@@ -21,7 +21,7 @@ from headstart.study import report
 from headstart.study.report import index_all, report_stored
 
 GRID = ("domain=gridworld", "transfer_method=q_reuse", "target.episodes=12", "source.episodes=5")
-GRID += ("threshold.window=2", "metrics.window=2", "placebo=false")
+GRID += ("learner.step_size=0.1", "threshold.window=2", "metrics.window=2", "placebo=false")
 
 
 @pytest.fixture(scope="module")

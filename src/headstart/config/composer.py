@@ -200,14 +200,11 @@ class Composer:
                 known = self._open_keys(root_of(key)) or self._open_keys("")
                 if key not in known:
                     raise SettingError("usual", unknown("key", key, known))
-        try:
-            root = OmegaConf.create(config)
-            resolved: Any = OmegaConf.to_container(root, resolve=True, throw_on_missing=True)
-        except OmegaConfBaseException as error:
-            raise SettingError(str(error.full_key), brief(error).partition("\n")[0]) from None
-        with suppress(OmegaConfBaseException):  # a name that is no interpolation is just text
-            if "${" in str(name):
-                name = str(OmegaConf.create({"name": name}, parent=root)["name"])
+        for key, value in flatten(config).items():
+            if is_open(value) and value.count("${") == 1:
+                with suppress(OmegaConfBaseException):  # `_interpolated` names the key
+                    place(config, key, deepcopy(_default(value)))
+        name, resolved = _interpolated(name, config)
         choices = {group: choices.get(group) for group in self.groups}
         return {"name": name, "choices": choices} | resolved
 
@@ -222,6 +219,28 @@ class Composer:
             leaves = flatten({group: OmegaConf.to_container(found.config)}) if found else {}
             keys |= {key for key in leaves if is_open(leaves[key])}
         return keys
+
+
+@cache
+def _default(text: str) -> Any:
+    """What `${usual:default}` comes to when no option brings a value."""
+    resolved: Any = OmegaConf.to_container(OmegaConf.create({"value": text}), resolve=True)
+    return resolved["value"]
+
+
+def _interpolated(name: Any, config: Config) -> tuple[Any, Config]:
+    """OmegaConf's nodes are slow to make, so a config that needs none is returned as it is."""
+    if not re.search(r"\$\{|\?\?\?", repr((name, config))):
+        return name, deepcopy(config)
+    try:
+        root = OmegaConf.create(config)
+        resolved: Any = OmegaConf.to_container(root, resolve=True, throw_on_missing=True)
+    except OmegaConfBaseException as error:
+        raise SettingError(str(error.full_key), brief(error).partition("\n")[0]) from None
+    with suppress(OmegaConfBaseException):  # a name that is no interpolation is just text
+        if "${" in str(name):
+            name = str(OmegaConf.create({"name": name}, parent=root)["name"])
+    return name, resolved
 
 
 def _overridden(config: Config, values: Overrides) -> Config:
