@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from headstart.core.compile.compiler import Buffer, Component, components, interpreted
+from headstart.core.compile.compiler import Buffer, Component, Constant, components, interpreted
 from headstart.core.errors import ensure
 from headstart.core.fingerprint import is_ours
 from headstart.core.records import Array
@@ -35,17 +35,24 @@ class NoChecks(Component):
 
 
 class Checks(NoChecks):
-    """The tests are compiled. The methods that raise stay Python, to format their messages."""
+    """The tests are compiled. The methods that raise stay Python, to format their messages.
+
+    The `raise` after each call is never reached. It tells the compiler that the call does not
+    return, so that the loop's numbers can stay in registers.
+    """
 
     parts: tuple[Any, ...]  # the task and the agent, in a tuple so that compiled code skips them
     actions: int = field(init=False)
+    dimensions: Constant[int] = field(init=False)
+    whole: Constant[bool] = field(init=False)  # the state is an array of integers
     discrete: Buffer = field(init=False)
     low: Buffer = field(init=False)
     high: Buffer = field(init=False)
 
     def __post_init__(self) -> None:
         task = self.parts[0]
-        self.actions = len(task.actions)
+        self.actions, self.dimensions = len(task.actions), len(task.variables)
+        self.whole = all(variable.discrete for variable in task.variables)
         self.low, self.high, self.discrete = np.array(
             [v[1:4] for v in task.variables], float
         ).T.copy()
@@ -54,17 +61,21 @@ class Checks(NoChecks):
         actor = task.actor()
         if not 0 <= actor < task.agents or actor % 1 != 0:
             self.bad_actor(actor)
+            raise AssertionError
 
     def before_step(self, task: Task, state: Array, action: int) -> None:
         if not 0 <= action < self.actions or action % 1 != 0 or not task.allowed(state, action):
             self.bad_action(action)
+            raise AssertionError
 
     def after_step(self, task: Task, state: Array, reward: float, terminated: bool) -> None:
         if not math.isfinite(float(reward)):
             self.bad_reward(reward)
+            raise AssertionError
         duration = task.duration()
         if not duration >= 1 or duration % 1 != 0:
             self.bad_duration(duration)
+            raise AssertionError
         self.check_state(state, False, bool(terminated))
 
     def after_reset(self, state: Array) -> None:
@@ -72,14 +83,15 @@ class Checks(NoChecks):
 
     def check_state(self, state: Array, first: bool, terminal: bool) -> None:
         """Features clip a continuous variable, and no table is indexed by a terminal state."""
-        for d in range(len(state)):
+        for d in range(self.dimensions):
             value = state[d]
-            if self.discrete[d] and not terminal:
+            if (self.whole or self.discrete[d]) and not terminal:
                 fine = self.low[d] <= value <= self.high[d] and value == int(value)
             else:
                 fine = math.isfinite(value)
             if not fine:
                 self.bad_state(d, value, first)
+                raise AssertionError
 
     @interpreted
     def bad_actor(self, actor: int) -> None:
