@@ -20,8 +20,8 @@ WAY_OUT = "To run it uncompiled, and far slower, put `compiles = False` in the c
 
 # Patterns in numba's report, and the message shown for each.
 CAUSES = {
-    r"global name 'super'|LOAD_SUPER": "compiled code has no super(). Give the shared part a method "
-    "with a name of its own",
+    r"global name 'super'|LOAD_SUPER": "compiled code has no super(). Give the shared part a "
+    "method with a name of its own",
     r"Untyped global name 'breakpoint'": "to debug, run with NUMBA_DISABLE_JIT=1 and threads=1",
     r"Untyped global name '(\w+)'.*<class 'function'>": "`{0}` is a plain Python function. If it "
     "is yours, put @headstart.jit above it",
