@@ -35,6 +35,7 @@ AMBIENT = os.environ, vars(random)["_inst"], vars(np.random.mtrand)["_rand"]
 # What Python and dataclasses keep in a class or a module about it. None of it is behaviour.
 BOOKKEEPING = {
     *("__doc__", "__dict__", "__weakref__", "__firstlineno__", "__static_attributes__"),
+    *("__annotate_func__", "__annotations_cache__"),
     *("__slotnames__", "__dataclass_params__", "_abc_impl", "__warningregistry__"),
     *("__builtins__", "__cached__", "__loader__", "__spec__", "__path__", "__file__"),
 }
@@ -408,7 +409,9 @@ class _Hasher:
         if isinstance(value, staticmethod | classmethod):
             return value.__func__
         if isinstance(value, Field):
-            return value.default, value.default_factory, value.init
+            # From Python 3.14 a class no longer holds its annotations as plain values.
+            annotation = str(value.type) if sys.version_info >= (3, 14) else None
+            return value.default, value.default_factory, value.init, annotation
         if any(value is shared for shared in AMBIENT):
             return None
         if type(value).__module__.startswith("numba.") and hasattr(value, "__wrapped__"):
